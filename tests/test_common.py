@@ -43,7 +43,8 @@ def test_distinct_rows_equal_numpy():
 
 def test_a_summary_holds_the_means_and_sizes_of_its_cells():
     X = cloud(5000, 3)
-    points, weights, cell = summarise(X, 100)
+    points, weights, _ = summary = summarise(X, 100)
+    cell = summary.cell_of_each_row()
     assert np.array_equal(weights, np.bincount(cell, minlength=100))
     assert np.allclose(points, kmeans.cluster_means(X, cell, points))
     assert ((X - points[cell]) ** 2).mean() < 0.15

@@ -5,11 +5,14 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import minmax_scale
+from threadpoolctl import threadpool_limits
 
 from clusterlib import CMENA, AnnealedKMeans, kmeans
 from clusterlib.datasets import load, make_blobs
 from clusterlib.elastic import formulas, phases
 from clusterlib.elastic.annealing import Annealer
+from clusterlib.elastic.hartigan import hartigan
+from clusterlib.elastic.shrinking import narrowed, summary_for
 from clusterlib.elastic.tour import elastic_tour
 from clusterlib.kernels.moves import ward_merge
 from clusterlib.scores import centroid_index, matched_accuracy, sed, squared_error
@@ -71,13 +74,79 @@ def test_the_annealers_moves_equal_the_plain_ones():
     w = rng.integers(1, 5, len(X)).astype(float)
     annealer = Annealer(X, w)
     assert np.allclose(annealer.soft_step(Y, 1.2), phases.soft_step(X, w, Y, 1.2))
-    now = annealer.settle("cool", Y, 3)
+    now = annealer.settle("cool", Y, (100, 100, 0.0))
+    assert now.squared_error == pytest.approx(w @ kmeans.squared_distances(X, now.Y).min(axis=1))
     for j, y in enumerate(now.Y):
         mine = kmeans.assign(X, now.Y) == j
         critical, axis = phases.main_axis(X[mine], w[mine], y)
         assert np.allclose([critical, *axis], [now.critical[j], *now.axes[j]])
     assert phases.main_axis(X, w, w @ X / w.sum(), 500)[0] == pytest.approx(
         formulas.critical_temperature(X, w)
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_fast_transfers_equal_plain(seed):
+    rng = np.random.default_rng(seed)
+    X, w = rng.normal(size=(80, 1 + 3 * seed)), rng.integers(1, 9, 80).astype(float)
+    labels, rivals = kmeans.squared_distances(X, X[:12]).argsort(axis=1)[:, :2].T.copy()
+    mass = np.bincount(labels, w)
+    Y = np.array([w[labels == j] @ X[labels == j] for j in range(12)]) / mass[:, None]
+    before = w @ ((X - Y[labels]) ** 2).sum(axis=1)
+    for _ in range(3):
+        phases.transfer_pass(X, w, Y, mass, labels, rivals)
+    assert w @ ((X - Y[labels]) ** 2).sum(axis=1) < before
+    for fast, plain in zip(hartigan(X, w, X[:12], 1, 3), (Y, labels, mass), strict=True):
+        assert np.allclose(fast, plain)
+
+
+def test_a_transfer_escapes_where_lloyd_rests():
+    X, Y = np.array([[0.0], [4], [7]]), np.array([[2.0], [7]])
+    assert np.array_equal(kmeans.lloyd_path(X, Y)[-1], Y)
+    assert hartigan(X, np.ones(3), Y, 1, 1)[0].ravel().tolist() == [0, 5.5]
+
+
+def test_seeds_follow_the_errors():
+    picked = phases.seeds(np.array([6.0, 0, 3, 1]), 0, 1000)
+    assert np.bincount(picked) == pytest.approx([600, 0, 300, 100], abs=3)
+    assert np.array_equal(phases.seeds(np.array([6.0, 0, 3, 1]), 400, 600), picked[400:])
+
+
+def test_the_summary_grows_where_cells_hide_much():
+    flat, full = (np.random.default_rng(0).normal(size=(10_000, D)) for D in (2, 10))
+    assert len(summary_for(flat, 8).points) < 1500 < len(summary_for(full, 8).points) <= 2400
+
+
+WIDE = make_blobs(900, 6, n_columns=200, separation=12)
+
+
+def test_narrowing_keeps_the_clusters_means():
+    Z, lift = narrowed(WIDE.X, 6)
+    assert Z.shape == (900, 30)
+    true, kept = (np.array([X[WIDE.y == j].mean(axis=0) for j in range(6)]) for X in (WIDE.X, Z))
+    assert ((lift(kept) - true) ** 2).sum() < 0.01 * ((true - true.mean(axis=0)) ** 2).sum()
+
+
+@pytest.mark.parametrize("distance", [1e3, 1e6, 1e9, 1e37])
+@pytest.mark.parametrize("columns", [slice(None), 0], ids=["row", "cell"])
+def test_a_wide_table_with_a_far_outlier(distance, columns):
+    X = np.vstack([WIDE.X[0], WIDE.X])
+    X[0, columns] = distance
+    assert matched_accuracy(WIDE.y, AnnealedKMeans(7).fit_predict(X)[1:]) == 1
+
+
+@pytest.mark.parametrize(("n", "D"), [(2500, 3), (2500, 12), (700, 150)])
+def test_annealing_forgets_row_order_unit_and_threads(n, D):
+    rng = np.random.default_rng(n + D)
+    X, order = rng.normal(size=(n, D))[rng.integers(n, size=n)], rng.permutation(n)
+    fits = []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            fits.append(AnnealedKMeans(12).fit(X))
+    assert np.array_equal(fits[0].cluster_centers_, fits[1].cluster_centers_)
+    assert all(step.centres.shape[1] == D for step in fits[0].history_)
+    assert (
+        matched_accuracy(fits[0].labels_[order], AnnealedKMeans(12).fit_predict(X[order] * 1e-7 + 0.01)) == 1
     )
 
 

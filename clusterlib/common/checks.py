@@ -32,7 +32,8 @@ def check_points(X: ArrayLike, estimator: BaseEstimator | None = None, *, fittin
         if estimator is None:
             points = check_array(X, **options)
         else:
-            points = validate_data(estimator, X, reset=fitting, **options)
+            ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size > 0
+            points = validate_data(estimator, X, reset=fitting, skip_check_array=ready, **options)
     except TypeError:  # a column of Python objects has no dtype that tells what it holds
         for cell in np.asarray(X, dtype=object).flat:
             if cell is pd.NA:

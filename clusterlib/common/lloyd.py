@@ -20,9 +20,9 @@ class Nearest(NamedTuple):
 def nearest_centres(X: Array, Y: Array) -> Nearest:
     """Find the two nearest centres of every point, without an n x k array."""
     n, rows, Y = len(X), np.arange(len(X)), np.require(Y, np.float64, ["C", "W"])
-    labels, own, far = np.empty(n, np.int64), np.empty(n), np.empty(n)
+    labels, rivals, own, far = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n), np.empty(n)
     in_pieces(
-        lambda part: two_nearest(X, rows[part], Y, labels[part], own[part], far[part]),
+        lambda part: two_nearest(X, rows[part], Y, labels[part], rivals[part], own[part], far[part]),
         n,
         X.size * len(Y),
         "nearest centres",

@@ -5,23 +5,26 @@ import numpy as np
 from clusterlib.common.types import Array, Indices
 
 
-def distinct_rows(X: Array) -> tuple[Indices, Indices]:
+def distinct_rows(X: Array, key: Array | None = None) -> tuple[Indices, Indices]:
     """Return ``first`` and ``group``: X[first] are the distinct rows, sorted, and X[first][group] is X.
 
     This is ``np.unique(X, axis=0)``, many times faster because it sorts whole rows only where the
-    first column ties. Values 1e40 times smaller than the largest count as 0: their squares could vanish.
+    first column ties. A ``key``, which equal rows must share, is sorted by in place of that column.
+    Values 1e40 times smaller than the largest count as 0: their squares could vanish.
     """
-    size = np.abs(X)
-    X = X * (size > 1e-40 * size.max())
-    order = np.argsort(X[:, 0])
-    leading = X[:, 0].take(order)
-    repeat = np.r_[False, leading[1:] == leading[:-1]]
-    tied = np.flatnonzero(repeat | np.roll(repeat, -1))
+    least = 1e-40 * max(X.max(), -X.min())
+    key = X[:, 0] * (np.abs(X[:, 0]) > least) if key is None else key
+    order = key.argsort()
+    leading, repeat = key.take(order), np.zeros(len(X) + 1, bool)
+    repeat[1:-1] = leading[1:] == leading[:-1]
+    tied, repeat = (repeat[:-1] | repeat[1:]).nonzero()[0], repeat[:-1]
     if len(tied):
         rows = np.sort(order[tied])
-        order[tied] = rows[np.lexsort(X.take(rows, axis=0).T[::-1])]
-        suspects = np.flatnonzero(repeat)
-        repeat[suspects] = (X.take(order[suspects], axis=0) == X.take(order[suspects - 1], axis=0)).all(1)
+        values = X.take(rows, axis=0)
+        values *= np.abs(values) > least
+        ranks = np.lexsort([*values.T[::-1], key[rows]])
+        order[tied], values = rows[ranks], values.take(ranks, axis=0)
+        repeat[tied[1:]] &= (values[1:] == values[:-1]).all(axis=1)
     group = np.empty(len(X), np.int64)
     group[order] = np.cumsum(~repeat) - 1
     return order[~repeat], group

@@ -5,46 +5,44 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlib.common.cells import summarise
 from clusterlib.common.checks import check_n_clusters
 from clusterlib.common.estimator import HISTORY_SIZE, Clusterer
 from clusterlib.common.lloyd import lloyd
-from clusterlib.common.rows import distinct_rows, totals
+from clusterlib.common.rows import totals
 from clusterlib.common.running import progress
 from clusterlib.common.types import Array
 from clusterlib.elastic.annealing import Annealer, Phase
+from clusterlib.elastic.hartigan import hartigan
+from clusterlib.elastic.shrinking import Lift, narrowed, outermost_first, summary_for
 
-GAIN = 3e-4  # a swap counts as progress if it lowers the least squared error by this share
-MAX_SWAPS = 1_000
+GAIN = 2e-3  # a move counts as progress if it lowers the least squared error by this share
+MAX_MOVES = 1_000
+SMALL_CLUSTER = 300  # with more rows than this per centre, transfers find little that Lloyd steps miss
+FINALLY = (30, 3, 2e-5)  # the rounds, passes and `enough` of Hartigan's method on all the rows
 
 
 class Step(NamedTuple):
     """One stage of a run, in the caller's units. The error is that of the summary's points."""
 
-    stage: str  # "cool", "merge", "swap" or "reheat"
+    stage: str  # "cool", "merge", "seed", "swap" or "reheat"
     temperature: float
     centres: Array
     squared_error: float
 
 
-def summary_size(k: int, D: int) -> int:
-    """30 points per centre and at least 400. In many columns these grow to 45 and 1,200."""
-    more = np.sqrt(np.clip(D / 2, 1, 9))
-    return int(max(30 * k * min(more, 1.5), 400 * more))
-
-
-def patience(k: int) -> int:
-    """How many swaps in a row may bring no progress."""
-    return int(8 + 3 * np.sqrt(k))
+def patience(k: int, D: int) -> int:
+    """How many moves in a row may bring no progress: fewer where there is little to try, or each is dear."""
+    return min(k + 5, 22, max(6, int(360 / (k * D) ** 0.5)))
 
 
 class AnnealedKMeans(Clusterer):
     """k-means with no start to choose and no randomness, by cooling through its phase transitions.
 
     On a weighted summary of the data, one centre is cooled and split, along its main axis, wherever T
-    falls below a cluster's own T_c. The 2k centres are merged to k by Ward's cost, swapped from where
-    they are least needed to where they are most, and reheated once. Lloyd steps on every row finish it.
-    The route follows Rose's deterministic annealing and Fritzke's breathing k-means.
+    falls below a cluster's own T_c. The 2k centres are merged to k by Ward's cost. Spare centres are then
+    added and merged away again until that stops helping, and the best state is reheated once. Steps on
+    every row finish it. A wide table is searched along its main directions only.
+    The route follows Rose's deterministic annealing, Fritzke's breathing k-means and Hartigan's transfers.
 
     Parameters
     ----------
@@ -70,39 +68,45 @@ class AnnealedKMeans(Clusterer):
         self.verbose = verbose
 
     def _fit(self, X: Array) -> None:
-        k = check_n_clusters(self.n_clusters, X)
-        summary = summarise(X, summary_size(k, X.shape[1]))
-        first, group = distinct_rows(summary.points)  # sorted, so that the order of the rows is forgotten
+        n, k = len(X), check_n_clusters(self.n_clusters, X)
+        Z, lift = narrowed(X, k)
+        summary = summary_for(Z, k)
+        first, group = outermost_first(summary.points)  # so that the order of the rows is forgotten
         points, weights = summary.points[first], totals(group, summary.weights)
         self.history_: list[Step] = []
-        Y, error = (points[:k], 0.0) if k in (1, len(points)) else self._search(points, weights, k)
+        if k in (1, len(points)):
+            Y, error = lift(points[:k]), 0.0
+        else:
+            Y, error = self._search(points, weights, k, lift)
+        if summary.points is not X and n <= SMALL_CLUSTER * k:
+            first, group = outermost_first(X)
+            Y = hartigan(X, totals(group, np.ones(n)), Y, *FINALLY, rows=first)[0]
         self.cluster_centers_, self.labels_ = lloyd(X, Y, least_gain=1e-6 * error)
         residuals = self.cluster_centers_.take(self.labels_, axis=0)
         residuals -= X
         self.inertia_ = float(np.einsum("ij,ij->", residuals, residuals))
 
-    def _search(self, points: Array, weights: Array, k: int) -> tuple[Array, float]:
+    def _search(self, points: Array, weights: Array, k: int, lift: Lift) -> tuple[Array, float]:
         unit = 2.0 ** np.ceil(np.log2(np.abs(points).max()))  # exact, and keeps fourth powers in range
         annealer = Annealer(points / unit, weights)
 
         def record(phase: Phase) -> Phase:
-            if phase.stage != "swap" or len(self.history_) * phase.Y.size < HISTORY_SIZE:
-                centres = unit * phase.Y
-                self.history_.append(
-                    Step(phase.stage, phase.T * unit, centres, phase.squared_error * unit**2)
-                )
+            stored = len(self.history_) * k * self.n_features_in_
+            if stored < HISTORY_SIZE or phase.stage not in ("seed", "swap"):
+                step = Step(phase.stage, phase.T * unit, lift(unit * phase.Y), phase.squared_error * unit**2)
+                self.history_.append(step)
             return phase
 
         for phase in progress(annealer.cool(k), "cooling"):
             best = record(phase)
         idle = 0
-        for phase in progress(islice(annealer.swap(best), MAX_SWAPS), "swapping"):
+        for phase in progress(islice(annealer.search(best), MAX_MOVES), "searching"):
             idle = 0 if record(phase).squared_error < best.squared_error * (1 - GAIN) else idle + 1
             best = _better(best, phase)
-            if idle == patience(k):
+            if idle == patience(k, points.shape[1]):
                 break
         best = _better(best, record(annealer.reheat(best)))
-        return unit * best.Y, best.squared_error * unit**2
+        return lift(unit * best.Y), best.squared_error * unit**2
 
 
 def _better(old: Phase, new: Phase) -> Phase:

@@ -1,4 +1,4 @@
-"""The three stages of AnnealedKMeans on weighted points: cool, swap and reheat (lesson 07)."""
+"""The stages of AnnealedKMeans on weighted points: cool, merge, seed and swap, reheat (lesson 07)."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -6,33 +6,39 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlib.common.lloyd import lloyd
-from clusterlib.common.rows import totals
 from clusterlib.common.types import Array, Indices
-from clusterlib.elastic.phases import POWER_STEPS, split
+from clusterlib.elastic.hartigan import hartigan
+from clusterlib.elastic.phases import POWER_STEPS, seeds, split
 from clusterlib.kernels.centres import soft_sums
 from clusterlib.kernels.moves import main_axes, ward_merge
 
 COOLING = 0.6  # each T, as a share of the largest T_c
-SWAP_SIZES = (1, 2, 3, 5)  # how many centres successive swaps move; varying it breaks cycles
-REHEAT = np.geomspace(0.8, 0.3, 10)  # temperatures, as shares of the mean T_c
+BRIEFLY = (1, 1, 0.0)  # the rounds, passes and `enough` of Hartigan's method, while there are spare centres
+FULLY = (2, 10, 3e-4)  # and when there are k
+REHEAT = np.geomspace(0.85, 0.4, 8)  # temperatures, as shares of the mean T_c
+
+
+def moves(k: int) -> list[tuple[str, int]]:
+    """The moves that the search takes in turn, each with the number of centres that it adds."""
+    return [("seed", k + 3), ("swap", 1), ("swap", 2), ("seed", k // 3 + 1), ("swap", 3), ("swap", 5)]
 
 
 class Phase(NamedTuple):
-    """Centres, with each cluster's mass, own T_c and main axis, and the total squared error."""
+    """Centres, with each cluster's mass, own T_c and main axis, and each point's and the total error."""
 
     stage: str
-    T: float  # 0 where the memberships are hard
+    T: float  # 0 where there is none
     Y: Array
     mass: Array
     critical: Array
     axes: Array
+    errors: Array
     squared_error: float
 
 
 def largest(values: Array, count: int) -> Indices:
     """The places of the largest values. Rounding errors decide no tie."""
-    return (-(values / values.max()).round(9)).argsort(kind="stable")[:count]
+    return np.rint(values * (-1e9 / values.max())).argsort(kind="stable")[:count]
 
 
 class Annealer:
@@ -41,13 +47,12 @@ class Annealer:
     def __init__(self, X: Array, w: Array) -> None:
         self.X, self.w, self.columns = X, w, X.T.copy()
 
-    def settle(self, stage: str, Y: Array, steps: int, T: float = 0.0) -> Phase:
-        """Take Lloyd steps, and measure the clusters."""
-        Y, labels = lloyd(self.X, Y, steps, self.w)
-        mass, error, axes = np.zeros(len(Y)), np.zeros(len(Y)), np.zeros(Y.shape)
-        main_axes(self.X, self.w, Y, labels, POWER_STEPS, mass, error, axes)
-        scatter = np.sqrt((axes * axes).sum(axis=1)) + 1e-300
-        return Phase(stage, T, Y, mass, np.sqrt(scatter / mass), axes / scatter[:, None], float(error.sum()))
+    def settle(self, stage: str, Y: Array, effort: tuple[int, int, float], T: float = 0.0) -> Phase:
+        """Let the points change sides, and measure the clusters."""
+        Y, labels, mass = hartigan(self.X, self.w, Y, *effort)
+        errors, scatter, axes = np.empty(len(labels)), np.empty(len(Y)), np.empty(Y.shape)
+        main_axes(self.X, self.w, Y, labels, POWER_STEPS, errors, scatter, axes)
+        return Phase(stage, T, Y, mass, np.sqrt(scatter / (mass + 1e-300)), axes, errors, float(errors.sum()))
 
     def soft_step(self, Y: Array, T: float) -> Array:
         """The fast form of ``phases.soft_step``."""
@@ -56,37 +61,43 @@ class Annealer:
         return Y + pull / (mass[:, None] + 1e-300)
 
     def merge(self, stage: str, Y: Array, mass: Array, k: int, family: Indices) -> Phase:
-        """The fast form of ``phases.merge``, followed by Lloyd steps."""
+        """The fast form of ``phases.merge``, after which the points settle."""
         Y, mass = Y.copy(), mass.copy()
         ward_merge(Y, mass, family, len(Y) - k)
-        return self.settle(stage, Y[mass >= 0], 10)
+        return self.settle(stage, Y[mass >= 0], FULLY)
 
     def cool(self, k: int) -> Iterator[Phase]:
         """From one centre, lower T and split each cluster that it passes, up to 2k. Then merge down to k."""
-        now, most = self.settle("cool", self.X[:1], 1), min(max(2 * k, k + 3), len(self.X))
+        now, most = self.settle("cool", self.X[:1], BRIEFLY), min(max(2 * k, k + 3), len(self.X))
         yield now
         while len(now.Y) < most and now.squared_error > 0:
             T = COOLING * float(now.critical.max())
             count = min(int((now.critical > T * (1 + 1e-9)).sum()), most - len(now.Y))
             Y = split(now.Y, largest(now.critical, count), now.critical, now.axes)
-            for _ in range(3):
-                Y = self.soft_step(Y, T)
-            now = self.settle("cool", Y, 1, T)
+            now = self.settle("cool", Y, BRIEFLY, T)
             yield now
         yield self.merge("merge", now.Y, now.mass, k, np.arange(len(now.Y)))
 
-    def swap(self, now: Phase) -> Iterator[Phase]:
-        """Split where it gains most and merge elsewhere, even if the error rises, until the swaps repeat."""
-        k, seen = len(now.Y), set()
-        for size in cycle(SWAP_SIZES):
-            if (state := (size, f"{now.squared_error:.9e}")) in seen:
-                return
-            seen.add(state)
-            count = min(size, len(self.X) - k, int((now.critical > 1e-9 * now.critical.max()).sum()))
-            chosen = largest(now.mass * now.critical**2, count)
-            Y, labels = lloyd(self.X, split(now.Y, chosen, now.critical, now.axes), 2, self.w)
-            family = np.concatenate([np.arange(k), chosen])
-            now = self.merge("swap", Y, totals(labels, self.w), k, family)
+    def exchange(self, stage: str, Y: Array, k: int, families: Indices) -> Phase:
+        """Bring Y back to k centres. Each spare one has a family number, and may not merge within it."""
+        Y, _, mass = hartigan(self.X, self.w, Y, *BRIEFLY)
+        return self.merge(stage, Y, mass, k, np.concatenate([np.arange(k), families]))
+
+    def search(self, now: Phase) -> Iterator[Phase]:
+        """Add centres and merge back to k, again and again, even if the error rises."""
+        k, drawn, swapped = len(now.Y), 0, dict[tuple[int, str], Phase]()
+        for stage, size in cycle(moves(k)):
+            if stage == "seed":
+                Y = np.concatenate([now.Y, self.X[seeds(now.errors, drawn, size)]])
+                now, drawn = self.exchange(stage, Y, k, np.arange(k, k + size)), drawn + size
+            else:
+                start = min(size, k), f"{now.squared_error:.9e}"
+                if start not in swapped:  # the same swap from the same place would end the same
+                    chosen = largest(now.mass * now.critical**2, size)
+                    swapped[start] = self.exchange(
+                        stage, split(now.Y, chosen, now.critical, now.axes), k, chosen
+                    )
+                now = swapped[start]
             yield now
 
     def reheat(self, now: Phase) -> Phase:
@@ -95,4 +106,4 @@ class Annealer:
         Y = now.Y
         for T in REHEAT * typical:
             Y = self.soft_step(Y, T)
-        return self.settle("reheat", Y, 50)
+        return self.settle("reheat", Y, FULLY)

@@ -1,4 +1,4 @@
-"""When a centre splits and which two should merge, in plain NumPy (lesson 07).
+"""When a centre splits, which two should merge and when a point should move, in plain NumPy (lesson 07).
 
 The points X have weights w, because they may be a summary of the data.
 """
@@ -9,7 +9,8 @@ from clusterlib.common.types import Array, Indices
 from clusterlib.elastic.formulas import memberships
 from clusterlib.kmeans import squared_distances
 
-POWER_STEPS = 4  # a rough axis is enough: the steps after a split turn it further
+POWER_STEPS = 2  # a rough axis is enough: the steps after a split turn it further
+GOLDEN = (5**0.5 - 1) / 2
 
 
 def soft_step(X: Array, w: Array, Y: Array, T: float) -> Array:
@@ -59,3 +60,26 @@ def merge(Y: Array, mass: Array, k: int, family: Indices) -> Array:
         mass[a], family[a] = mass[a] + mass[b], family.min() - 1
         Y, mass, family = np.delete(Y, b, axis=0), np.delete(mass, b), np.delete(family, b)
     return Y
+
+
+def seeds(errors: Array, drawn: int, count: int) -> Indices:
+    """Pick ``count`` more points, after ``drawn`` earlier ones, each as often as its share of the error.
+
+    The errors are laid end to end, and marked at the multiples of GOLDEN, which never bunch up.
+    """
+    ends = errors.cumsum()
+    return ends.searchsorted(np.arange(drawn + 1, drawn + count + 1) * GOLDEN % 1 * ends[-1])
+
+
+def transfer_pass(X: Array, w: Array, Y: Array, mass: Array, labels: Indices, rivals: Indices) -> None:
+    """Move each point in turn to its rival, if joining that costs less than leaving saves. Works in place."""
+    for i, x in enumerate(X):
+        a, b = labels[i], rivals[i]
+        if mass[a] == w[i]:  # a cluster's last point stays
+            continue
+        saves = w[i] * mass[a] / (mass[a] - w[i]) * ((x - Y[a]) ** 2).sum()
+        costs = w[i] * mass[b] / (mass[b] + w[i]) * ((x - Y[b]) ** 2).sum()
+        if costs < saves:
+            labels[i], rivals[i], mass[a], mass[b] = b, a, mass[a] - w[i], mass[b] + w[i]
+            Y[a] -= w[i] / mass[a] * (x - Y[a])
+            Y[b] += w[i] / mass[b] * (x - Y[b])

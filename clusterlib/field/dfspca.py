@@ -198,13 +198,15 @@ class DFSPCA(Clusterer):
         tree = self._tree if summary.points is points else Tree(summary.points)
         if self.sigma == "entropy":
             return entropy_sigma(tree, summary.weights)
-        return clearest_sigma(tree, summary.weights, totals(summary.cell, masses), unit, k)
+        return clearest_sigma(tree, summary.weights, totals(summary.cell_of_each_row(), masses), unit, k)
 
     def _field(self, masses: Array) -> Array:
         if self.search_ is None or len(masses) <= FIELD_POINTS:
             return self._tree.potential(self.sigma_, masses)
         summary = summarise(self._tree.X, FIELD_POINTS, radius=self.sigma_ / 8)
-        phi = Tree(summary.points).potential(self.sigma_, totals(summary.cell, masses), at=self._tree)
+        phi = Tree(summary.points).potential(
+            self.sigma_, totals(summary.cell_of_each_row(), masses), at=self._tree
+        )
         return np.maximum(phi, masses)  # a point far from its cell's mean still feels itself
 
 

@@ -6,6 +6,7 @@ from clusterlib.common.cells import Cells
 from clusterlib.common.running import in_pieces
 from clusterlib.common.types import Array, Indices, Mask
 from clusterlib.kernels import search
+from clusterlib.kernels.cells import bound
 
 LEAF = 32
 
@@ -18,7 +19,9 @@ class Tree:
         while len(large := np.flatnonzero((cells.child == 0) & (cells.sizes > LEAF) & (cells.error > 0))):
             cells.cut(large)
         cells.rooms.clear()  # the spare room need not be pickled with a fitted model
-        self._arrays = cells.columns, cells.span, cells.box, cells.child
+        box = np.empty((len(cells.child), 2, X.shape[1]))
+        bound(cells.columns, cells.span, cells.child, box)
+        self._arrays = cells.columns, cells.span, box, cells.child
         self._sorted, self._groups = X.take(cells.order, axis=0), cells.span[cells.leaves()]
 
     def potential(self, sigma: float, masses: Array, at: "Tree | None" = None) -> Array:

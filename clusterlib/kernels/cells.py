@@ -1,29 +1,29 @@
 """Cutting cells of points in two: the step behind both the k-d tree and the weighted summary."""
 
+import math
+
 import numpy as np
 
 from clusterlib.common.types import Array, Indices
 from clusterlib.kernels.basics import kernel, unsigned
 
-LOW, HIGH, MEAN = 0, 1, 2  # the rows of a cell's box
+LOW, HIGH = 0, 1  # the rows of a cell's box
 
 
 @kernel
-def measure(columns: Array, span: Indices, box: Array, error: Array, axis: Indices, cell: int) -> None:
-    """Write a cell's bounds, mean, squared error and widest axis."""
+def measure(columns: Array, span: Indices, mean: Array, error: Array, axis: Indices, cell: int) -> None:
+    """Write a cell's mean, squared error and widest axis."""
     start, stop = unsigned(span[cell, 0]), unsigned(span[cell, 1])
     error[cell], axis[cell], widest = 0.0, 0, 0.0
     for c in range(len(columns)):
-        low = high = origin = columns[c, start]
-        total, squares = 0.0, 0.0
+        origin, total, squares = columns[c, start], 0.0, 0.0
         for p in range(start, stop):
-            x = columns[c, p]
-            low, high = min(low, x), max(high, x)
-            total += x - origin  # measured from a member, the squares keep their digits
-            squares += (x - origin) * (x - origin)
+            x = columns[c, p] - origin  # measured from a member, the squares keep their digits
+            total += x
+            squares += x * x
         shift = total / (stop - start)
         scatter = squares - total * shift
-        box[cell, LOW, c], box[cell, HIGH, c], box[cell, MEAN, c] = low, high, origin + shift
+        mean[cell, c] = origin + shift
         error[cell] += scatter
         if scatter > widest * (1 + 1e-9):  # rounding must not decide a tie
             axis[cell], widest = c, scatter
@@ -34,7 +34,7 @@ def cut(
     columns: Array,
     order: Indices,
     span: Indices,
-    box: Array,
+    mean: Array,
     error: Array,
     axis: Indices,
     child: Indices,
@@ -47,13 +47,16 @@ def cut(
     left, right = np.empty(longest + 1, np.uint64), np.empty(longest + 1, np.uint64)
     for cell in cells:
         start, stop, a = unsigned(span[cell, 0]), unsigned(span[cell, 1]), axis[cell]
-        low, high = box[cell, LOW, a], box[cell, HIGH, a]
-        edge = box[cell, MEAN, a] + 1e-9 * (high - low)
-        if not low <= edge < high:
-            edge = low
-        middle = start
-        for p in range(start, stop):
-            middle += unsigned(columns[a, p] <= edge)
+        edge = mean[cell, a] + 1e-9 * math.sqrt(error[cell] / (stop - start))  # points on the mean go left
+        while True:
+            middle = start
+            for p in range(start, stop):
+                middle += unsigned(columns[a, p] <= edge)
+            if start < middle < stop:
+                break
+            edge = np.inf  # the mean has rounded past the end: cut off the lowest value instead
+            for p in range(start, stop):
+                edge = min(edge, columns[a, p])
         # List the points on the wrong side without a branch, which the processor could not predict.
         swaps = unsigned(0)
         for p in range(start, middle):
@@ -70,5 +73,21 @@ def cut(
             order[left[s]], order[right[s]] = order[right[s]], order[left[s]]
         new = child[cell]
         span[new, 0], span[new, 1], span[new + 1, 0], span[new + 1, 1] = start, middle, middle, stop
-        measure(columns, span, box, error, axis, new)
-        measure(columns, span, box, error, axis, new + 1)
+        measure(columns, span, mean, error, axis, new)
+        measure(columns, span, mean, error, axis, new + 1)
+
+
+@kernel
+def bound(columns: Array, span: Indices, child: Indices, box: Array) -> None:
+    """Write each cell's box: from its points if it is a leaf, and otherwise from its halves."""
+    for cell in range(len(child) - 1, -1, -1):
+        half = child[cell]
+        for c in range(len(columns)):
+            low, high = np.inf, -np.inf
+            if half:
+                low = min(box[half, LOW, c], box[half + 1, LOW, c])
+                high = max(box[half, HIGH, c], box[half + 1, HIGH, c])
+            else:
+                for p in range(unsigned(span[cell, 0]), unsigned(span[cell, 1])):
+                    low, high = min(low, columns[c, p]), max(high, columns[c, p])
+            box[cell, LOW, c], box[cell, HIGH, c] = low, high

@@ -11,31 +11,40 @@ BLOCK = 256  # points handled together: enough to fill vector registers, few eno
 
 
 @kernel
-def two_nearest(X: Array, rows: Indices, Y: Array, labels: Indices, first: Array, second: Array) -> None:
-    """For the p-th of ``rows``, write its nearest centre and its distances to the nearest two."""
+def two_nearest(
+    X: Array, rows: Indices, Y: Array, labels: Indices, rivals: Indices, first: Array, second: Array
+) -> None:
+    """For the p-th of ``rows``, write its nearest and second nearest centre, and its distances to them."""
     D = X.shape[1]
     block = BLOCK if D <= 16 else BLOCK // 2 if D <= 32 else BLOCK // 4
     # Vector loads are twice as fast from a multiple of 64 bytes, unless rows 2^m bytes apart clash in cache.
-    space = np.empty((D + 2) * (block + 8))
+    space = np.empty((D + 4) * (block + 8))
     skip = -signed(space.ctypes.data) // 8 % 8
-    columns = space[skip : skip + D * (block + 8)].reshape(D, block + 8)
-    d2 = space[skip + D * (block + 8) :]
+    space = space[skip : skip + (D + 3) * (block + 8)].reshape(D + 3, block + 8)
+    columns, d2, least, next_least = space[:D], space[D], space[D + 1], space[D + 2]
+    # Read as integers, distances keep their order. With j in the last few bits, one min finds both.
+    bits, best, next_best, tag = d2.view(np.int64), least.view(np.int64), next_least.view(np.int64), 1
+    while tag < len(Y):
+        tag = 2 * tag + 1
     for start in range(0, len(rows), block):
         count, at = min(block, len(rows) - start), unsigned(start)
-        for p in range(unsigned(count)):
+        size = unsigned(count)
+        for p in range(size):
             i = unsigned(rows[at + p])
             for c in range(D):
                 columns[c, p] = X[i, c]
-            labels[at + p], first[at + p], second[at + p] = 0, np.inf, np.inf
+        for p in range(size):
+            least[p], next_least[p] = np.inf, np.inf
         for j in range(len(Y)):
             distances_to(columns, 0, count, Y, j, d2)
-            for p in range(unsigned(count)):
-                d, best = d2[p], first[at + p]
-                second[at + p] = min(second[at + p], max(d, best))
-                labels[at + p] = j if d < best else labels[at + p]
-                first[at + p] = min(d, best)
-        for p in range(unsigned(count)):
-            first[at + p], second[at + p] = math.sqrt(first[at + p]), math.sqrt(second[at + p])
+            for p in range(size):
+                new, old = bits[p] & ~tag | j, best[p]
+                best[p], next_best[p] = min(new, old), min(next_best[p], max(new, old))
+        for p in range(size):
+            labels[at + p], rivals[at + p] = best[p] & tag, next_best[p] & tag
+            best[p], next_best[p] = best[p] & ~tag, next_best[p] & ~tag
+        for p in range(size):
+            first[at + p], second[at + p] = math.sqrt(least[p]), math.sqrt(next_least[p])
 
 
 @kernel
@@ -58,7 +67,7 @@ def lloyd_steps(
     """
     (n, D), k = X.shape, len(Y)
     chunk = min(n, 8 * BLOCK)
-    rows, found = np.empty(chunk, np.int64), np.empty(chunk, np.int64)
+    rows, found, rivals = np.empty(chunk, np.int64), np.empty(chunk, np.int64), np.empty(chunk, np.int64)
     first, second, moved = np.empty(chunk), np.empty(chunk), np.empty(k + 1)
     for j in range(k + 1):
         moved[j] = 0.0
@@ -70,7 +79,7 @@ def lloyd_steps(
                 slack[i] -= moved[unsigned(labels[i] + 1)]
                 rows[unsigned(count)] = i
                 count += slack[i] <= 0
-            two_nearest(X, rows[:count], Y, found, first, second)
+            two_nearest(X, rows[:count], Y, found, rivals, first, second)
             for p in range(count):
                 i = unsigned(rows[p])
                 old, new = labels[i], found[p]

@@ -1,50 +1,52 @@
-"""The two moves of AnnealedKMeans: finding where a cluster would split, and merging by Ward's cost."""
+"""For AnnealedKMeans: finding where a cluster would split, and merging by Ward's cost."""
 
 import math
 
 import numpy as np
 
 from clusterlib.common.types import Array, Indices
-from clusterlib.kernels.basics import kernel
+from clusterlib.kernels.basics import kernel, unsigned
 
 MARGIN = 1 + 1e-9  # a later candidate must win by this factor, so that rounding decides no tie
 
 
 @kernel
 def main_axes(
-    X: Array, w: Array, Y: Array, labels: Indices, steps: int, mass: Array, error: Array, axes: Array
+    X: Array, w: Array, Y: Array, labels: Indices, steps: int, errors: Array, scatter: Array, axes: Array
 ) -> None:
-    """Add up each cluster's mass and squared error, and find its main axis by power iteration.
+    """Write each point's weighted squared error, and find each cluster's main axis by power iteration.
 
-    The axis comes out with the length Σ w ((x - y)·v)², the cluster's scatter along it.
+    ``scatter`` is Σ w ((x - y)·v)², along the axis v.
     """
     k, D = Y.shape
-    direction, most = np.empty((k, D)), np.empty(k)
+    stretched, most = np.empty((k, D)), np.empty(k)
     for j in range(k):
         most[j] = 0.0
+        for c in range(D):
+            stretched[j, c] = 0.0
     for i in range(len(X)):
         j, d2 = labels[i], 0.0
         for c in range(D):
             d2 += (X[i, c] - Y[j, c]) * (X[i, c] - Y[j, c])
-        mass[j] += w[i]
-        error[j] += w[i] * d2
+        errors[i] = w[i] * d2
         if w[i] * d2 > most[j] * MARGIN:
             most[j] = w[i] * d2
             for c in range(D):
-                axes[j, c] = X[i, c] - Y[j, c]
-    for _ in range(steps):
+                stretched[j, c] = X[i, c] - Y[j, c]
+    for step in range(steps + 1):
         for j in range(k):
-            length = 1e-300
+            length = 0.0
             for c in range(D):
-                length += axes[j, c] * axes[j, c]
+                length += stretched[j, c] * stretched[j, c]
+            scatter[j] = math.sqrt(length)
             for c in range(D):
-                direction[j, c], axes[j, c] = axes[j, c] / math.sqrt(length), 0.0
-        for i in range(len(X)):
-            j, along = labels[i], 0.0
+                axes[j, c], stretched[j, c] = stretched[j, c] / (scatter[j] + 1e-300), 0.0
+        for i in range(unsigned(len(X) if step < steps else 0)):
+            j, along = unsigned(labels[i]), 0.0
             for c in range(D):
-                along += (X[i, c] - Y[j, c]) * direction[j, c]
+                along += (X[i, c] - Y[j, c]) * axes[j, c]
             for c in range(D):
-                axes[j, c] += w[i] * along * (X[i, c] - Y[j, c])
+                stretched[j, c] += w[i] * along * (X[i, c] - Y[j, c])
 
 
 @kernel
@@ -67,7 +69,7 @@ def ward_merge(Y: Array, mass: Array, family: Indices, merges: int) -> None:
                     cost = 0.0
                     for c in range(D):
                         cost += (Y[j, c] - Y[other, c]) * (Y[j, c] - Y[other, c])
-                    cost *= mass[j] * mass[other] / (mass[j] + mass[other])
+                    cost *= mass[j] * mass[other] / (mass[j] + mass[other] + 1e-300)
                     if cost * MARGIN < least[j]:
                         least[j], partner[j] = cost, other
         cheapest = np.inf
@@ -75,5 +77,5 @@ def ward_merge(Y: Array, mass: Array, family: Indices, merges: int) -> None:
             if mass[j] >= 0 and least[j] * MARGIN < cheapest:
                 cheapest, a, b = least[j], j, partner[j]
         for c in range(D):
-            Y[a, c] += (Y[b, c] - Y[a, c]) * mass[b] / (mass[a] + mass[b])
+            Y[a, c] += (Y[b, c] - Y[a, c]) * mass[b] / (mass[a] + mass[b] + 1e-300)
         mass[a], mass[b], family[a] = mass[a] + mass[b], -1.0, -1 - a

@@ -1,4 +1,4 @@
-"""Checks for lesson 07: the critical temperature, the soft step, the gain of a split and merging."""
+"""Checks for lesson 07: the critical temperature, the soft step, splitting, merging and transfers."""
 
 from collections.abc import Callable
 
@@ -103,5 +103,16 @@ EXERCISES = {
                 "The product of the masses must be divided by their sum.",
             ),
         ],
+    ),
+    "7.5": Exercise(
+        4.0,
+        mistakes=[
+            Mistake(3.0, "That is Lloyd's test. Hartigan's has a fraction of masses on each side."),
+            Mistake(16.0, "That is the squared distance. Take the square root."),
+            Mistake(12.0, "That is what leaving saves. Now set it equal to the cost of joining."),
+            Mistake(12**0.5, "That uses one of the two fractions. Leaving and joining each have their own."),
+            Mistake(2.25, "The fractions are upside down. Leaving has the one above 1."),
+        ],
+        atol=0.006,
     ),
 }

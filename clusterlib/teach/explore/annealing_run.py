@@ -1,4 +1,4 @@
-"""An AnnealedKMeans run, through cooling, merging and swapping (lesson 07)."""
+"""An AnnealedKMeans run, through cooling, merging, seeding and swapping (lesson 07)."""
 
 from functools import lru_cache
 
@@ -16,9 +16,10 @@ from clusterlib.teach import live, plots
 STAGES = {
     "cool": "Cooling to T = {T:.3g}: clusters whose own T_c is above it split, the widest first.",
     "merge": "Merging: the cheapest pairs join, until k centres are left.",
+    "seed": "Seeding: add centres where points are served worst, and merge back to k.",
     "swap": "Swapping: split where it gains most, and merge elsewhere, even if the error rises.",
     "reheat": "Reheating: the best centres so far are warmed and cooled again.",
-    "finish": "Finishing: Lloyd steps on all the points, from the best centres.",
+    "finish": "Finishing: steps on all the points, from the best centres.",
 }
 
 

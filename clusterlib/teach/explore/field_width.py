@@ -38,7 +38,8 @@ def sigma(X: ArrayLike | None = None) -> live.Explorer:
     """
     X = live.points(load("aggregation").X if X is None else X)
     first, group = distinct_rows(X)
-    points, counts, cell = summarise(X[first], SEARCH_POINTS)
+    points, counts, _ = summary = summarise(X[first], SEARCH_POINTS)
+    cell = summary.cell_of_each_row()
     masses, tree = np.bincount(cell[group]), Tree(points)
     search = entropy_sigma(tree, counts)
     entropy = dict(zip(search.sigmas, search.scores, strict=True))
