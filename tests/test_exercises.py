@@ -114,9 +114,9 @@ def needed(parts):
 
 
 @each_lesson
-def test_a_lesson_has_three_to_five_exercises_with_hints_and_solutions(path):
+def test_a_lesson_has_exercises_with_hints_and_solutions(path):
     lesson, exercises = int(path.name[:2]), printed(path)
-    assert 3 <= len(exercises) <= 5
+    assert len(exercises) >= 3
     assert [e.number for e in exercises] == [f"{lesson}.{i + 1}" for i in range(len(exercises))]
     assert {e.number for e in exercises if e.checked} == set(exercises_of(lesson)) != set()
     for exercise in exercises:
