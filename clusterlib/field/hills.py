@@ -122,12 +122,11 @@ def evidence(
 
 def agreement(a: Indices, b: Indices) -> float:
     """The adjusted Rand index of two partitions, without the input checks that slow scikit-learn's."""
-
-    def together(labels: Indices) -> float:
-        sizes = np.unique(labels, return_counts=True)[1]
-        return float((sizes * (sizes - 1)).sum() / (len(labels) * (len(labels) - 1)))
-
-    in_a, in_b, in_both = together(a), together(b), together(a * len(b) + b)
+    overlaps = np.unique(a * len(b) + b, return_counts=True)[1]
+    in_a, in_b, in_both = (
+        float(sizes @ (sizes - 1)) / (len(a) * (len(a) - 1))
+        for sizes in (np.bincount(a), np.bincount(b), overlaps)
+    )
     room = (in_a + in_b) / 2 - in_a * in_b
     return (in_both - in_a * in_b) / room if room else 1.0
 

@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from clusterlib.common.types import Array, Indices
 from clusterlib.field.formulas import falling_order
 from clusterlib.field.hills import Links, hill_score
 from clusterlib.field.tree import Tree
-from clusterlib.kernels.sweep import sweep
+from clusterlib.kernels.sweep import label_islands, sweep
 
 
 class Landscape(NamedTuple):
@@ -29,8 +27,9 @@ class Landscape(NamedTuple):
 
 def islands(ends: Indices, n: int) -> Indices:
     """Label n points so that linked points share a label."""
-    graph = coo_array((np.ones(len(ends)), tuple(ends.T.astype(np.int32))), shape=(n, n))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+    labels = np.empty(n, np.int64)
+    label_islands(ends, np.arange(n), labels)
+    return labels
 
 
 def bridged(links: Links, tree: Tree) -> Links:

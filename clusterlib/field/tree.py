@@ -62,7 +62,7 @@ class Tree:
                 *self._arrays, self.cells.order, self._sorted[part], keys[part]
             ),
             len(keys),
-            self._cost(self.X) + keys.size * count * 10,
+            self._cost(self.X) + keys.size * count * 2,
             "neighbours",
         )
         keys = self._unsorted(keys[:, 1:])

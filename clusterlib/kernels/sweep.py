@@ -5,6 +5,27 @@ from clusterlib.kernels.basics import kernel
 
 
 @kernel
+def find(root: Indices, a: int) -> int:
+    """The point that stands for a's group. The way to it is halved for next time."""
+    while root[a] != a:
+        root[a] = root[root[a]]
+        a = root[a]
+    return a
+
+
+@kernel
+def label_islands(ends: Indices, root: Indices, labels: Indices) -> None:
+    """Number the linked groups in the order of their first points. Every point starts as its own ``root``."""
+    for link in range(len(ends)):
+        a, b = find(root, ends[link, 0]), find(root, ends[link, 1])
+        root[max(a, b)] = min(a, b)
+    count = 0
+    for i in range(len(root)):
+        labels[i] = count if root[i] == i else labels[root[i]]
+        count += root[i] == i
+
+
+@kernel
 def sweep(
     ends: Indices,
     levels: Array,
@@ -22,13 +43,7 @@ def sweep(
     """
     count = 0
     for link in order:
-        a, b = ends[link, 0], ends[link, 1]
-        while root[a] != a:
-            root[a] = root[root[a]]
-            a = root[a]
-        while root[b] != b:
-            root[b] = root[root[b]]
-            b = root[b]
+        a, b = find(root, ends[link, 0]), find(root, ends[link, 1])
         if a == b:
             continue
         saddles[count] = link
