@@ -37,8 +37,11 @@ def totals(group: Indices, weights: Array) -> Array:
 
 def count_distinct(X: Array, up_to: int) -> int:
     """The number of distinct rows, or ``up_to`` if there are more."""
-    sample = X[:: 1 + len(X) // (16 * up_to), :: 1 + X.shape[1] // 8]  # this usually settles it
-    return up_to if len(distinct_rows(sample)[0]) >= up_to else min(up_to, len(distinct_rows(X)[0]))
+    sample = X[:: 1 + len(X) // (16 * up_to)]  # this usually settles it: rows differ if their sums clearly do
+    sums = np.sort((sample * np.sqrt(np.arange(1, X.shape[1] + 1))).sum(axis=1))
+    if np.count_nonzero(sums[1:] - sums[:-1] > 1e-6 * np.abs(sample).max()) >= up_to - 1:
+        return up_to
+    return min(up_to, len(distinct_rows(X)[0]))
 
 
 def random_rows(X: Array, k: int, rng: np.random.RandomState) -> Array:

@@ -32,7 +32,12 @@ class Step(NamedTuple):
 
 def patience(k: int, D: int) -> int:
     """How many moves in a row may bring no progress: fewer where there is little to try, or each is dear."""
-    return min(k + 5, 22, max(6, int(360 / (k * D) ** 0.5)))
+    return min(k + 4, 18, max(6, int(300 / (k * D) ** 0.5)))
+
+
+def novelty_price(rows: int, n: float) -> float:
+    """What a move into a new valley counts against that patience. On a summary of n points it is cheap."""
+    return max((rows + 1000) / (n + 1000), 0.25)  # a move's overhead is like that of 1,000 more rows
 
 
 class AnnealedKMeans(Clusterer):
@@ -99,11 +104,14 @@ class AnnealedKMeans(Clusterer):
 
         for phase in progress(annealer.cool(k), "cooling"):
             best = record(phase)
-        idle = 0
+        idle, seen, price = 0.0, {best.valley}, novelty_price(len(points), weights.sum())
         for phase in progress(islice(annealer.search(best), MAX_MOVES), "searching"):
-            idle = 0 if record(phase).squared_error < best.squared_error * (1 - GAIN) else idle + 1
+            idle += 1 if record(phase).valley in seen else price
+            if phase.squared_error < best.squared_error * (1 - GAIN):
+                idle = 0
+            seen.add(phase.valley)
             best = _better(best, phase)
-            if idle == patience(k, points.shape[1]):
+            if idle >= patience(k, points.shape[1]):
                 break
         best = _better(best, record(annealer.reheat(best)))
         return lift(unit * best.Y), best.squared_error * unit**2

@@ -35,6 +35,11 @@ class Phase(NamedTuple):
     errors: Array
     squared_error: float
 
+    @property
+    def valley(self) -> str:
+        """A name that two states share if they differ only by rounding, or in the order of the centres."""
+        return f"{self.squared_error:.9e}"
+
 
 def largest(values: Array, count: int) -> Indices:
     """The places of the largest values. Rounding errors decide no tie."""
@@ -91,7 +96,7 @@ class Annealer:
                 Y = np.concatenate([now.Y, self.X[seeds(now.errors, drawn, size)]])
                 now, drawn = self.exchange(stage, Y, k, np.arange(k, k + size)), drawn + size
             else:
-                start = min(size, k), f"{now.squared_error:.9e}"
+                start = min(size, k), now.valley
                 if start not in swapped:  # the same swap from the same place would end the same
                     chosen = largest(now.mass * now.critical**2, size)
                     swapped[start] = self.exchange(

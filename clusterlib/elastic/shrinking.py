@@ -15,7 +15,7 @@ from clusterlib.common.types import Array, Indices
 Lift = Callable[[Array], Array]
 
 SPARE = 24  # k centres span fewer than k directions, but noise may outrank some of those
-HIDDEN = 0.05  # a summary may hide this share of the error that about k cells leave
+HIDDEN = 0.025  # a summary may hide this share of the error that about k cells leave
 
 _libraries = cache(ThreadpoolController)
 
