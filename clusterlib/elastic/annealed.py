@@ -47,6 +47,7 @@ class AnnealedKMeans(Clusterer):
     falls below a cluster's own T_c. The 2k centres are merged to k by Ward's cost. Spare centres are then
     added and merged away again until that stops helping, and the best state is reheated once. Steps on
     every row finish it. A wide table is searched along its main directions only.
+
     The route follows Rose's deterministic annealing, Fritzke's breathing k-means and Hartigan's transfers.
 
     Parameters
