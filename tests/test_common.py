@@ -6,7 +6,7 @@ import pytest
 from clusterlib import kmeans, scores
 from clusterlib.common.cells import summarise
 from clusterlib.common.lloyd import lloyd, nearest_centres
-from clusterlib.common.rows import distinct_rows
+from clusterlib.common.rows import count_distinct, distinct_rows
 from clusterlib.kernels.basics import NEGLIGIBLE, decay
 
 
@@ -71,3 +71,19 @@ def test_scores_name_a_mismatch():
         scores.sed([[0, 0]], [[0]])
     with pytest.raises(ValueError, match="one value for each of 2"):
         scores.matched_accuracy([0, 1], [0])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_distinct_rows_by_a_key_and_their_count(seed):
+    X = np.random.default_rng(seed).integers(3, size=(200, 1 + seed // 2)).astype(float)
+    first, group = distinct_rows(X, key=-X.sum(axis=1))
+    distinct = len(np.unique(X, axis=0))
+    assert len(first) == distinct
+    assert np.array_equal(X[first][group], X)
+    assert (np.diff(X[first].sum(axis=1)) <= 0).all()
+    assert [count_distinct(X, up_to) for up_to in (1, 2, distinct, distinct + 1)] == [
+        1,
+        2,
+        distinct,
+        distinct,
+    ]

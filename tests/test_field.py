@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from clusterlib import DFSPCA, FieldPeaks
 from clusterlib.datasets import load, make_blobs, make_rings, make_spirals
 from clusterlib.field import formulas, hills
-from clusterlib.field.landscape import flood
+from clusterlib.field.landscape import flood, islands
 from clusterlib.field.tree import Tree
 from clusterlib.kmeans import squared_distances
 from clusterlib.scores import matched_accuracy
@@ -175,3 +176,11 @@ def test_field_peaks_marks_scattered_noise():
     assert whole.noise_[2000:].mean() > 0.7
     assert np.array_equal(marked.labels_, np.where(whole.noise_, -1, whole.labels_))
     assert whole.labels_.min() == 0
+
+
+@pytest.mark.parametrize("links", [0, 30, 100, 400])
+def test_islands_are_scipys_components(links):
+    ends = np.random.default_rng(links).integers(100, size=(links, 2))
+    linked = np.zeros((100, 100))
+    linked[tuple(ends.T)] = 1
+    assert np.array_equal(islands(ends, 100), connected_components(linked, directed=False)[1])
