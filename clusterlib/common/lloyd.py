@@ -30,23 +30,19 @@ def nearest_centres(X: Array, Y: Array) -> Nearest:
     return Nearest(labels, own, far)
 
 
-def lloyd(
-    X: Array, Y: Array, steps: int = 300, weights: Array | None = None, least_gain: float = 0.0
-) -> tuple[Array, Indices]:
+def lloyd(X: Array, Y: Array, steps: int = 300, least_gain: float = 0.0) -> tuple[Array, Indices]:
     """Run k-means from the centres Y, and return the centres and labels.
 
-    It stops early once a step lowers the squared error by ``least_gain`` or less. Weights are whole
-    numbers. A centre left with no point moves to the worst-served point, so no cluster ends empty.
+    It stops early once a step lowers the squared error by ``least_gain`` or less. A centre left with no
+    point moves to the worst-served point, so no cluster ends empty.
     """
     (n, D), k, steps = X.shape, len(Y), int(steps)
-    w, Y = np.ones(n) if weights is None else weights, np.array(Y, np.float64, order="C")
+    Y = np.array(Y, np.float64, order="C")
     stride = max(1, int(10 * PIECE / (X.size * k)))
     for _ in range(k + 1):
         start_Y, labels, slack, sums = Y.copy(), np.full(n, -1), np.zeros(n), np.zeros((k, D + 1))
         for done in progress(range(0, max(steps, 1), stride), "k-means", delay=1):
-            if lloyd_steps(
-                X, w, Y, start_Y, labels, slack, sums, min(stride, steps - done), float(least_gain)
-            ):
+            if lloyd_steps(X, Y, start_Y, labels, slack, sums, min(stride, steps - done), float(least_gain)):
                 break
         if sums[:, D].all():
             break

@@ -50,7 +50,6 @@ def two_nearest(
 @kernel
 def lloyd_steps(
     X: Array,
-    w: Array,
     Y: Array,
     start_Y: Array,
     labels: Indices,
@@ -62,7 +61,7 @@ def lloyd_steps(
     """Take up to ``steps`` Lloyd steps in place, and say whether the centres have settled.
 
     A point's ``slack`` is how far the centres may still move before its label can change (after
-    Hamerly), so most points are skipped. ``sums`` holds each cluster's Σ w (x - y), and then Σ w, with y
+    Hamerly), so most points are skipped. ``sums`` holds each cluster's Σ (x - y), and then its size, with y
     from ``start_Y``: measured from nearby, the sums keep their digits.
     """
     (n, D), k = X.shape, len(Y)
@@ -87,12 +86,12 @@ def lloyd_steps(
                 if new != old:
                     labels[i] = new
                     for c in range(D):
-                        sums[new, c] += w[i] * (X[i, c] - start_Y[new, c])
-                    sums[new, D] += w[i]
+                        sums[new, c] += X[i, c] - start_Y[new, c]
+                    sums[new, D] += 1
                     if old >= 0:
                         for c in range(D):
-                            sums[old, c] -= w[i] * (X[i, c] - start_Y[old, c])
-                        sums[old, D] -= w[i]
+                            sums[old, c] -= X[i, c] - start_Y[old, c]
+                        sums[old, D] -= 1
         if settled or step == steps:
             break
         gain, farthest = 0.0, 0.0

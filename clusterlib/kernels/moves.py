@@ -41,7 +41,9 @@ def main_axes(
             scatter[j] = math.sqrt(length)
             for c in range(D):
                 axes[j, c], stretched[j, c] = stretched[j, c] / (scatter[j] + 1e-300), 0.0
-        for i in range(unsigned(len(X) if step < steps else 0)):
+        if step == steps:
+            break
+        for i in range(unsigned(len(X))):
             j, along = unsigned(labels[i]), 0.0
             for c in range(D):
                 along += (X[i, c] - Y[j, c]) * axes[j, c]

@@ -1,7 +1,7 @@
 """Paired starts, and a confidence interval that narrows as they are added (lesson 09)."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,14 +10,14 @@ from clusterlib.datasets import make_blobs
 from clusterlib.scores import squared_error
 from clusterlib.teach import live, plots
 from clusterlib.trial.baselines import Fit, k_means
-from clusterlib.trial.experiments.evolution import MAIN, READINGS, Reading, feac
+from clusterlib.trial.experiments.evolution import MAIN, READINGS, VARIANTS, Reading, feac
 from clusterlib.trial.measures import interval
 
 STARTS = 100
 RIVALS: dict[str, Callable[..., Iterator[Fit]]] = {
     "k-means": lambda X, k, seeds, reading: k_means(X, k, seeds),
-    "global split": partial(feac, check=False),
-    "plain F-EAC": partial(feac, check=False, directed=False),
+    "global split": VARIANTS["global split"],
+    "plain F-EAC": VARIANTS["plain F-EAC"],
 }
 
 

@@ -88,20 +88,23 @@ def paired_sets() -> dict[str, Dataset]:
     }
 
 
+def _from_twelve_starts(methods: dict[str, Method]) -> pd.DataFrame:
+    sets = {"Iris": load("iris"), "Wine": load("wine")}
+    return pd.concat(compare(X, 3, methods, 12, y).assign(data=name) for name, (X, y, _) in sets.items())
+
+
 def twelve() -> pd.DataFrame:
     """The paper's experiment: 12 shared starts on raw Iris and Wine."""
     methods = named("k-means") | VARIANTS | {"FEAC, library": _guarded}
     methods |= named("k-means++", "AnnealedKMeans", "FieldPeaks")
-    sets = {"Iris": load("iris"), "Wine": load("wine")}
-    return pd.concat(compare(X, 3, methods, 12, y).assign(data=name) for name, (X, y, _) in sets.items())
+    return _from_twelve_starts(methods)
 
 
 def twelve_readings() -> pd.DataFrame:
     """The same starts under all 24 combinations of the readings. With k = 3, two neighbours are all."""
     readings = [Reading(*choice) for choice in product((1, 2), CHECKS, (1, 5, ALL))]
     methods: dict[str, Method] = {str(reading): partial(feac, reading=reading) for reading in readings}
-    sets = {"Iris": load("iris"), "Wine": load("wine")}
-    return pd.concat(compare(X, 3, methods, 12, y).assign(data=name) for name, (X, y, _) in sets.items())
+    return _from_twelve_starts(methods)
 
 
 def accuracies(data: Dataset, method: Method, seeds: Iterable[int]) -> Array:
