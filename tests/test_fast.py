@@ -107,3 +107,8 @@ def test_the_tree_in_several_pieces():
         X = np.random.default_rng(D).normal(size=(2200, D))
         assert_allclose(Tree(X).potential(D / 10, np.ones(2200)), field.potential(X, D / 10))
         assert_array_equal(Tree(X).nearest(X[::-1] + 1e-9), np.arange(2200)[::-1])
+
+
+def test_centres_that_own_no_point_are_merged_first():
+    Y, mass = np.array([[0.0], [5], [6], [20], [20]]), np.array([1.0, 0, 1, 1])  # bincount drops a last 0
+    assert_array_equal(fast_phases.merge(Y, mass, 2), [[3], [20]])

@@ -44,8 +44,9 @@ def main_axes(X: Array, w: Array, Y: Array, labels: Indices, steps: int) -> tupl
 
 
 def merge(Y: Array, mass: Array, k: int) -> Array:
-    """Merge the cheapest pair until k centres are left."""
-    Y, mass = Y.copy(), mass.copy()
+    """Merge the cheapest pair until k centres are left. Centres that own no point go first, at no cost."""
+    owners = np.flatnonzero(mass)
+    Y, mass = Y[owners], mass[owners]
     _merge(Y, mass, len(Y) - k)
     return Y[mass > 0]
 
@@ -58,9 +59,8 @@ def _merge(Y: Array, mass: Array, merges: int) -> None:
     a = b = 0
     for _ in range(merges):
         for j in range(k):
-            stale = (
-                partner[j] == a or partner[j] == b or j == a
-            )  # if not, only the new centre a can be cheaper
+            # Unless j's memory is stale, only the new centre a can be cheaper.
+            stale = partner[j] == a or partner[j] == b or j == a
             if stale:
                 least[j], partner[j] = np.inf, k
             for other in range(j + 1, k) if stale else range(max(a, j + 1), a + 1):
