@@ -1,61 +1,106 @@
-"""The AutoCluster estimator, and the measures that it chooses by (lesson 12)."""
+"""The AutoCluster estimator (lesson 12)."""
 
 import warnings
-from math import lgamma
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clusterlib._base.checks import check_points
-from clusterlib._base.ties import TIE
+from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array, Indices
 from clusterlib._estimator import Clusterer
 from clusterlib._fast.tree import Tree
+from clusterlib.comparing import along_a_curve, misfit, modularity, normalised_cut
 from clusterlib.elastic.judges import leader
 from clusterlib.elastic.mixture import AnnealedMixture
 from clusterlib.elastic.sample import sample_of
+from clusterlib.elastic.starts import VIEWS
 from clusterlib.field.field_peaks import FieldPeaks
-from clusterlib.field.hills import dimension, overall_dimension
+from clusterlib.field.hills import dimension, neighbour_links
 
-COMPARED = 5_000  # distinct rows at most, on which the two methods are compared
+COMPARED = 5_000  # distinct rows at most, on which clusterings are compared
 NEIGHBOURS = 10  # that a row is compared with. With no more rows than this, the mixture is taken as it is
 NEAREST = 5  # of those, that measure the density. A wider ball would blur thin shapes
 FEW_COLUMNS = 3  # up to here, the distance to a row's neighbours measures the density well
 SURFACE = 2.5  # and so it does in more columns, if the rows fill under this many dimensions: a curve or sheet
-CURVE = 1.25  # the overall dimension of simulated arcs and rings stays below this
 MISFIT = np.log(np.pi * np.e / 6) / 2  # 0.18, the divergence of a flat density from the best bell curve
-DEEP = 1.5  # times FieldPeaks' own bar, to overrule the mixture. 1 simulated single cloud in 300 reaches it
-STANDS_OUT = 2  # times the evidence for any other k, in FieldPeaks' scores
+DEEP = 1.5  # times FieldPeaks' bar, to overrule the mixture. Under 1% of simulated single clouds reach it
+CLEARLY = 2  # times better: FieldPeaks' cut than the mixture's, or its evidence for one k than for any other
 ALTERNATIVES = 3
 
 Model = AnnealedMixture | FieldPeaks
 
 
-def misfit(log_density: Array, distances: Array, neighbour_weights: Array, weights: Array, D: int) -> float:
-    """The mean of ln(f / model), an estimate of the Kullback-Leibler divergence of the data from a model.
+class Contest:
+    """A table, and the neighbours of some of its rows, by which models of it are compared."""
 
-    f is the share of the data in the ball that reaches a row's last neighbour, over that ball's volume
-    (Kozachenko and Leonenko). The last neighbour lies on the edge, so it counts half.
-    """
-    share = (neighbour_weights.sum(axis=1) - neighbour_weights[:, -1] / 2) / weights.sum()
-    log_volume = D * np.log(np.sqrt(np.pi) * distances[:, -1]) - lgamma(D / 2 + 1)
-    return float(np.average(np.log(share) - log_volume - log_density, weights=weights))
+    def __init__(self, X: Array, weights: Array, verbose: bool) -> None:
+        self.X, self.weights, self.verbose = X, weights, verbose
+        points, masses, _ = sample_of(X, weights, size=len(X))
+        # A plain draw: one row from each cell would be too evenly spaced for `misfit`.
+        drawn = np.random.default_rng(0).permutation(len(points))[:COMPARED]
+        self.points, self.masses = points[drawn], masses[drawn]
 
+    @cached_property
+    def near(self) -> tuple[Array, Indices]:
+        """The distances to each point's neighbours, and their rows."""
+        return Tree(self.points).neighbours(NEIGHBOURS)
 
-def modularity(labels: Indices, neighbours: Indices, weights: Array) -> float:
-    """The share of neighbours in the same cluster, less what chance would give (Newman and Girvan)."""
-    together = np.average((labels[neighbours] == labels[:, None]).mean(axis=1), weights=weights)
-    return float(together - np.square(np.bincount(labels, weights) / weights.sum()).sum())
+    def winner(self, mixture: AnnealedMixture) -> tuple[Model, str]:
+        """The model to take, given a mixture that has its k, and the reason."""
+        if len(self.points) <= NEIGHBOURS or mixture.n_clusters == 1:
+            return mixture, "there is too little to compare methods on"
+        field = FieldPeaks(mixture.n_clusters, verbose=self.verbose).fit(self.X, sample_weight=self.weights)
+        if mixture.n_clusters_ == 1:
+            return self._if_ovals_see_one_cloud(mixture, field)
+        if mixture.axes_.shape[1] <= FEW_COLUMNS or dimension(self.near[0]) < SURFACE:
+            return self._in_few_dimensions(self._best_start(mixture), field)
+        return self._in_many_dimensions(self._best_start(mixture), field)
 
+    def _if_ovals_see_one_cloud(self, mixture: AnnealedMixture, field: FieldPeaks) -> tuple[Model, str]:
+        if field.n_clusters_ > 1 and (field.evidence_ > DEEP or field.well_separated_):
+            if CLEARLY * self._cut(field) <= self._cut(self._ovals(field.n_clusters_)):
+                return field, "it finds a deep valley that the mixture misses"
+        return mixture, "neither method finds a second cluster"
 
-def along_a_curve(X: Array) -> bool:
-    """Whether the rows form a bent line, such as an arc or a ring.
+    def _in_few_dimensions(self, mixture: AnnealedMixture, field: FieldPeaks) -> tuple[Model, str]:
+        if field.n_clusters_ == 1:
+            if along_a_curve(self.points):  # there, ovals lie end to end with no gap between them
+                return field, "the rows lie along one unbroken curve"
+            field.select(leader(field.k_scores_))  # the mixture has shown that there is more than one
+        log_density = self._no_more_than(field, mixture).score_samples(self.points)
+        distances, neighbours = (each[:, :NEAREST] for each in self.near)
+        if misfit(log_density, distances, self.masses[neighbours], self.masses, mixture.axes_.shape[1]) > MISFIT:
+            return field, "the rows form shapes that ovals do not fit"
+        return mixture, "ovals fit the rows well"
 
-    Stretched until its first two principal axes are equally wide, a straight cloud fills a plane,
-    however thin it was. A curve stays a curve.
-    """
-    U, spreads, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
-    return X.shape[1] > 1 and spreads[1] > TIE * spreads[0] and overall_dimension(U[:, :2]) < CURVE
+    def _in_many_dimensions(self, mixture: AnnealedMixture, field: FieldPeaks) -> tuple[Model, str]:
+        if field.n_clusters_ > 1:
+            models = field, self._no_more_than(field, mixture)
+            Q = [modularity(model.predict(self.points), self.near[1], self.masses) for model in models]
+            # A low cut alone is no merit: cutting off a few stray rows has one too.
+            if Q[0] > Q[1] + TIE and CLEARLY * self._cut(field) < self._cut(models[1]):
+                return field, "it keeps far more neighbours together than ovals do"
+        return mixture, "the rows fill many dimensions, where ovals are the safer model"
+
+    def _no_more_than(self, field: FieldPeaks, mixture: AnnealedMixture) -> AnnealedMixture:
+        """Ovals that are no more in number than the field's peaks, as enough small ones fit any shape."""
+        return mixture if mixture.n_clusters_ <= field.n_clusters_ else self._ovals(field.n_clusters_)
+
+    def _ovals(self, k: int) -> AnnealedMixture:
+        return self._best_start(self._mixture(k, "plain"))
+
+    def _best_start(self, first: AnnealedMixture) -> AnnealedMixture:
+        mixtures = [first, *(self._mixture(first.n_clusters_, view) for view in VIEWS if view != first.start)]
+        return mixtures[first_largest(-np.array([self._cut(mixture) for mixture in mixtures]))]
+
+    def _mixture(self, k: int, start: str) -> AnnealedMixture:
+        return AnnealedMixture(k, start=start, verbose=self.verbose).fit(self.X, sample_weight=self.weights)
+
+    def _cut(self, model: Model) -> float:
+        links = neighbour_links(*self.near)
+        return normalised_cut(model.predict(self.points), links.ends[links.mutual], self.masses)
 
 
 class AutoCluster(Clusterer):
@@ -101,55 +146,23 @@ class AutoCluster(Clusterer):
         with warnings.catch_warnings(record=True) as doubts:  # they matter only if the mixture is chosen
             warnings.simplefilter("always")
             mixture = AnnealedMixture(self.n_clusters, verbose=self.verbose).fit(X, sample_weight=weights)
-        self.model_, why = self._choose(X, weights, mixture)
-        for doubt in doubts if self.model_ is mixture else []:
+            if mixture.n_clusters_ == 1 and self.n_clusters is None:  # k-means can miss a narrow gap
+                second = AnnealedMixture(start="sphered", verbose=self.verbose).fit(X, sample_weight=weights)
+                mixture = second if second.n_clusters_ > 1 else mixture
+        self.model_, why = Contest(X, weights, self.verbose).winner(mixture)
+        for doubt in doubts if isinstance(self.model_, AnnealedMixture) else []:
             warnings.warn(doubt.message, stacklevel=3)
         model, k = self.model_, self.model_.n_clusters_
         self.labels_, self.cluster_centers_ = model.labels_, model.cluster_centers_
-        self.k_scores_ = scores = model.k_scores_ if self.n_clusters is None else {}
+        counter = mixture if isinstance(model, AnnealedMixture) else model  # the one that found k
+        self.k_scores_ = scores = counter.k_scores_ if self.n_clusters is None else {}
         others = sorted(scores.keys() - {k}, key=lambda other: (-scores[other], other))
         self.alternatives_ = {other: scores[other] for other in others[:ALTERNATIVES]}
         if isinstance(model, AnnealedMixture):
-            self.k_stands_out_ = list(model.favourites_.values()).count(k) >= 2  # most of the judges
+            self.k_stands_out_ = list(mixture.favourites_.values()).count(k) >= 2  # most of the judges
         else:
-            self.k_stands_out_ = scores.get(k, 0) > STANDS_OUT * max(self.alternatives_.values(), default=0)
+            self.k_stands_out_ = scores.get(k, 0) > CLEARLY * max(self.alternatives_.values(), default=0)
         self.reason_ = self._sentence(why)
-
-    def _choose(self, X: Array, weights: Array, mixture: AnnealedMixture) -> tuple[Model, str]:
-        points, masses, _ = sample_of(X, weights, size=len(X))
-        # A plain draw: one row from each cell would be too evenly spaced for `misfit`.
-        drawn = np.random.default_rng(0).permutation(len(points))[:COMPARED]
-        points, masses = points[drawn], masses[drawn]
-        if len(points) <= NEIGHBOURS or self.n_clusters == 1:
-            return mixture, "there is too little to compare methods on"
-        D, field = mixture.axes_.shape[1], FieldPeaks(self.n_clusters, verbose=self.verbose)
-        if mixture.n_clusters_ == 1:
-            if field.fit(X, sample_weight=weights).n_clusters_ > 1 and field.evidence_ > DEEP:
-                return (
-                    field,
-                    "it finds a deep valley that the mixture misses, such as one round a small group",
-                )
-            return mixture, "neither method finds a second cluster"
-        distances, neighbours = Tree(points).neighbours(NEIGHBOURS)
-        if D <= FEW_COLUMNS or dimension(distances) < SURFACE:
-            if field.fit(X, sample_weight=weights).n_clusters_ == 1:
-                if along_a_curve(points):  # there, ovals lie end to end with no gap between them
-                    return field, "the rows lie along one unbroken curve"
-                field.select(leader(field.k_scores_))  # the mixture has shown that there is more than one
-            ovals = mixture
-            if field.n_clusters_ < mixture.n_clusters_:  # enough small ovals fit any shape
-                ovals = AnnealedMixture(field.n_clusters_).fit(X, sample_weight=weights)
-            near = distances[:, :NEAREST], masses[neighbours[:, :NEAREST]]
-            if misfit(ovals.score_samples(points), *near, masses, D) > MISFIT:
-                return field, "the rows form shapes that ovals do not fit"
-            return mixture, "ovals fit the rows well"
-        # In many dimensions FieldPeaks can still cut well, but it cannot tell how many cuts to make.
-        if self.n_clusters and mixture.n_clusters_ <= len(points):
-            field_labels = field.fit(points, sample_weight=masses).labels_
-            to_beat = modularity(mixture.predict(points), neighbours, masses)
-            if modularity(field_labels, neighbours, masses) > to_beat + TIE:
-                return field.fit(X, sample_weight=weights), "it keeps more neighbours together than ovals do"
-        return mixture, "the rows fill many dimensions, where ovals are the safer model"
 
     def _sentence(self, why: str) -> str:
         name, k = type(self.model_).__name__, self.model_.n_clusters_

@@ -22,6 +22,7 @@ TRIPLES = np.array(list(combinations(range(len(PLACES)), 3)))  # left, middle, r
 MIDWAY = PLACES[TRIPLES].tolist().index([0, 0.5, 1])
 WIDTH = 1 / 6  # of the kernel: from a centre, three of these reach half way to the next
 MARGIN = 0.95  # a dip must fall below this share of the floor. Rounding leaves ripples down to 0.97
+FLATTERY = 1  # standard errors, roughly, by which a dip in a flat cloud gains from a fit that seeks it out
 
 Fit = Callable[[Sample, int], Mixture]  # fits k clusters to a sample
 
@@ -85,8 +86,8 @@ def dips_between_centres(mixture: Mixture, sample: Sample) -> Array:
 
 
 def midway_dip(mixture: Mixture, sample: Sample) -> float:
-    """The score of the dips half way between centres, all links together. A fit to these rows flatters it."""
-    dips = dips_between_centres(mixture, sample)[:, MIDWAY]
+    """The score of the dips half way between centres, all links together, on the rows that were fitted."""
+    dips = dips_between_centres(mixture, sample)[:, MIDWAY] - FLATTERY
     return float(dips.sum() / np.sqrt(len(dips)))
 
 

@@ -21,8 +21,9 @@ from clusterlib.elastic.sample import SEARCH_SAMPLE, Sample
 FIRST_KS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30)  # the first k to try; the search goes on from the best
 NO_GAPS = 8  # the ladder skips no k up to here, so it needs a hint only above
 FEWEST_PER_CLUSTER = 3  # distinct rows, on average: fewer have no spread to judge
-LEVEL = 0.1  # of the held-out test. It is cautious: simulated single clouds pass it in under 5% of draws
-SURE = 3  # standard errors, for a dip that is measured on the very rows that were fitted
+LEVEL = 0.05  # of the held-out test. Simulated single clouds pass it less often than that
+SECOND_LEVEL = LEVEL / 10  # for the other favourites, so that all the tests together stay near LEVEL
+SURE = 1.5  # standard errors of `midway_dip`. With a lower bar, simulated flat clouds are split too often
 TOO_FEW = 30  # observations, below which no dip can be shown, and a strong silhouette is enough
 STRONG = 0.7  # Kaufman and Rousseeuw's mark for a strong structure
 
@@ -36,7 +37,11 @@ def find_k(sample: Sample, fit: Fit) -> tuple[int, dict[int, float], dict[str, i
     k, coarse = leader(scores), chosen["silhouette"]
     if coarse < k and only_tiles(sample, candidates[k], candidates[coarse], fit):
         k = coarse
-    return k if more_than_one(sample, candidates[k], fit) else 1, scores, chosen
+    if more_than_one(sample, candidates[k], fit):
+        return k, scores, chosen
+    # A coarse cut can run through several clusters, and show no dip where a finer one does.
+    others = sorted({*chosen.values()} - {k}, key=lambda other: (-scores[other], other))
+    return next((j for j in others if chance_of_dips(sample, j, fit) < SECOND_LEVEL), 1), scores, chosen
 
 
 def search(sample: Sample, fit: Fit) -> dict[int, Candidate]:

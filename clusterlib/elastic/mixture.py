@@ -7,28 +7,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clusterlib._base.checks import check_n_clusters, check_points
+from clusterlib._base.parameters import check_choice
 from clusterlib._base.progress import progress
+from clusterlib._base.rows import count_distinct
 from clusterlib._base.types import Array, Indices
 from clusterlib._estimator import Clusterer
 from clusterlib.elastic import student
 from clusterlib.elastic.annealed_kmeans import AnnealedKMeans
 from clusterlib.elastic.finding_k import find_k
 from clusterlib.elastic.sample import Sample, kept_axes, rounding_blur, rounding_steps, sample_of, sample_size
+from clusterlib.elastic.starts import VIEWS
 from clusterlib.elastic.student import Mixture
 
 ROWS_AT_ONCE = 4_096  # rows that are labelled at a time
 
 
-def fit_mixture(sample: Sample, k: int, blur: Array) -> Mixture:
-    """Anneal k round clusters, and then let each find its share and shape."""
-    Y = AnnealedKMeans(k).fit(sample.points, sample_weight=sample.weights).cluster_centers_
-    return student.expectation_maximisation(sample.points, sample.weights, Y, blur)
+def fit_mixture(sample: Sample, k: int, blur: Array, start: str = "plain") -> Mixture:
+    """Anneal k round clusters in one view of the rows, and then let each find its share and shape."""
+    X, weights, _ = sample
+    view = VIEWS[start](X, weights, blur)
+    if count_distinct(view, k) < k:  # a view can bring rows together
+        view = X
+    labels = AnnealedKMeans(k).fit_predict(view, sample_weight=weights)
+    return student.expectation_maximisation(X, weights, labels, blur)
 
 
 class AnnealedMixture(Clusterer):
     """Clusters of different sizes and oval shapes, which may overlap. There is no randomness.
 
-    It is a mixture of Student's t distributions (Peel and McLachlan), fitted by EM from the centres of
+    It is a mixture of Student's t distributions (Peel and McLachlan), fitted by EM from the clusters of
     ``AnnealedKMeans``. Each shape is drawn towards the pooled one, and is no thinner than the rounding.
     A large or wide table is fitted on a sample, along 30 principal axes. Every row is then labelled.
 
@@ -36,6 +43,9 @@ class AnnealedMixture(Clusterer):
     ----------
     n_clusters : int or None
         k. None finds it by a vote of the silhouette, BIC and ICL, and finds 1 if the density has no dip.
+    start : "plain", "sphered" or "directions"
+        What ``AnnealedKMeans`` is shown: the rows as they are, stretched to an equal spread in all
+        directions, or only their directions from the mean. ``AutoCluster`` tries all three.
     verbose : bool
         Show progress bars.
 
@@ -55,8 +65,9 @@ class AnnealedMixture(Clusterer):
         The k that each judge marks highest, under "silhouette", "bic" and "icl". Empty if k is given.
     """
 
-    def __init__(self, n_clusters: int | None = None, *, verbose: bool = False) -> None:
+    def __init__(self, n_clusters: int | None = None, *, start: str = "plain", verbose: bool = False) -> None:
         self.n_clusters = n_clusters
+        self.start = start
         self.verbose = verbose
 
     def predict(self, X: ArrayLike) -> Indices:
@@ -74,15 +85,16 @@ class AnnealedMixture(Clusterer):
         return -np.concatenate([student.responsibilities(E)[1] for E in blocks])
 
     def _fit(self, X: Array, weights: Array) -> None:
+        check_choice("start", self.start, *VIEWS)
         self.k_scores_: dict[int, float] = {}
         self.favourites_: dict[str, int] = {}
         if self.n_clusters is None:
             sample, blur = self._along_axes(sample_of(X, weights))
-            k, self.k_scores_, self.favourites_ = find_k(sample, partial(fit_mixture, blur=blur))
+            k, self.k_scores_, self.favourites_ = find_k(sample, partial(fit_mixture, blur=blur, start=self.start))
         else:
             k = check_n_clusters(self.n_clusters, X[weights > 0])
         sample, blur = self._along_axes(sample_of(X, weights, sample_size(k, X.shape[1])))
-        self.mixture_ = fit_mixture(sample, k, blur)
+        self.mixture_ = fit_mixture(sample, k, blur, self.start)
         self.cluster_centers_ = self.origin_ + self.mixture_.centres @ self.axes_.T
         self.labels_ = self._labels(X)
 

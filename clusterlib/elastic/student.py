@@ -9,14 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlib._base.types import Array
-from clusterlib.kmeans import assign
+from clusterlib._base.types import Array, Indices
 
 FREEDOM = 5.0  # ν: the heaviest tails whose kurtosis is finite. As ν grows, the t becomes a Gaussian
 ROUNDNESS = 0.1  # how far the pooled shape is drawn towards a sphere, so that no direction is flat
-LEAST_MEMBERSHIP = (
-    1e-3  # a membership this small is left out of a cluster's sums, which saves most of the work
-)
+LEAST_MEMBERSHIP = 1e-3  # a smaller one is left out of a cluster's sums, which saves most of the work
 SETTLED = 1e-3  # a change in the free energy per row that ends the steps, as in scikit-learn
 MAX_STEPS = 100  # likewise
 
@@ -94,13 +91,13 @@ def refit(X: Array, weights: Array, omega: Array, u: Array, blur: Array) -> Mixt
     return Mixture(sizes / sizes.sum(), centres, shrunk(scatters, sizes), blur)
 
 
-def expectation_maximisation(X: Array, weights: Array, Y: Array, blur: Array, nu: float = FREEDOM) -> Mixture:
-    """From the k-means centres Y, refit and share out the rows in turn, until the free energy settles."""
-    (k, D), F = Y.shape, np.inf
-    proposal = refit(X, weights, np.eye(k)[assign(X, Y)], np.ones((len(X), k)), blur)
+def expectation_maximisation(X: Array, weights: Array, labels: Indices, blur: Array, nu: float = FREEDOM) -> Mixture:
+    """From the clusters of k-means, refit and share out the rows in turn, until the free energy settles."""
+    k, D, F = labels.max() + 1, X.shape[1], np.inf
+    proposal = refit(X, weights, np.eye(k)[labels], np.ones((len(X), k)), blur)
     # Lesson 02's model, with equal shares and one round shape, is the answer if no step can be taken.
     sphere = np.trace(proposal.shapes.mean(axis=0)) / D * np.eye(D)
-    mixture = Mixture(np.full(k, 1 / k), Y, np.tile(sphere, (k, 1, 1)), blur)
+    mixture = Mixture(np.full(k, 1 / k), proposal.centres, np.tile(sphere, (k, 1, 1)), blur)
     for _ in range(MAX_STEPS):
         d2 = squared_mahalanobis(X, proposal)
         E = energies(d2, proposal, nu)

@@ -54,7 +54,9 @@ class FieldPeaks(Clusterer):
     noise_ : array of shape (n,)
         Rows whose neighbours are over twice as far away as is typical of their cluster.
     evidence_ : float
-        The evidence for more than one cluster. Above 1 is enough, as are very wide gaps.
+        The evidence for more than one cluster. Above 1 is enough.
+    well_separated_ : bool
+        Whether very wide gaps part the clearest clusters, which is enough too.
     k_scores_ : dict
         The evidence for each k from 2 up, for as long as the cuts free more than dust. Larger is better.
     overall_dimension_ : float
@@ -80,7 +82,7 @@ class FieldPeaks(Clusterer):
         n = len(masses)
         self.landscapes_: list[Landscape] = []
         self.k_scores_: dict[int, float] = {}
-        self.evidence_, self.overall_dimension_, self._found = 0.0, 0.0, 1
+        self.evidence_, self.well_separated_, self.overall_dimension_, self._found = 0.0, False, 0.0, 1
         if n == 1:
             return self._cut(1)
 
@@ -119,7 +121,8 @@ class FieldPeaks(Clusterer):
         n = len(self._points.X)
         self.evidence_ = hills.evidence(scores, drops, n, self.overall_dimension_)
         k = hills.clearest_k(drops)
-        if self.evidence_ > 1 or hills.well_separated(X, self.landscapes_[-1].cut(k), links, steps):
+        self.well_separated_ = hills.well_separated(X, self.landscapes_[-1].cut(k), links, steps)
+        if self.evidence_ > 1 or self.well_separated_:
             return k
         # A few rows cannot show valleys. If they are repeated, and are not steps of a scale, each is a kind.
         if n <= FEW and self._points.masses.min() >= 2:

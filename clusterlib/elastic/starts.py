@@ -1,0 +1,30 @@
+"""Three views of a table, in each of which k-means finds another start for EM, in plain NumPy (lesson 11)."""
+
+import numpy as np
+
+from clusterlib._base.ties import TIE
+from clusterlib._base.types import Array
+
+
+def plain(X: Array, weights: Array, blur: Array) -> Array:
+    """The rows as they are."""
+    return X
+
+
+def sphered(X: Array, weights: Array, blur: Array) -> Array:
+    """The rows stretched until they spread equally in all directions, so that a narrow gap counts too."""
+    offsets = X - np.average(X, axis=0, weights=weights)
+    variances, axes = np.linalg.eigh((offsets.T * weights) @ offsets / weights.sum() + blur)
+    return offsets @ axes / np.sqrt(np.maximum(variances, TIE * variances.max())) @ axes.T
+
+
+def directions(X: Array, weights: Array, blur: Array) -> Array:
+    """Each row's direction from the mean, its spatial sign, so that a few far rows win no centre.
+
+    The blur keeps a row at the mean from being divided by 0.
+    """
+    offsets = X - np.average(X, axis=0, weights=weights)
+    return offsets / np.sqrt(np.square(offsets).sum(axis=1, keepdims=True) + np.trace(blur))
+
+
+VIEWS = {"plain": plain, "sphered": sphered, "directions": directions}
