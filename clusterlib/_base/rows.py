@@ -37,6 +37,13 @@ def totals(group: Indices, weights: Array) -> Array:
     return np.bincount(group, weights).astype(float, copy=False)
 
 
+def weighted_median(values: Array, weights: Array) -> float:
+    """The least value with at least half of the weight at or below it. ``np.quantile`` takes longer."""
+    order = values.argsort()
+    below = weights.take(order).cumsum()
+    return float(values[order[below.searchsorted(below[-1] / 2)]])
+
+
 def count_distinct(X: Array, up_to: int) -> int:
     """The number of distinct rows, or ``up_to`` if there are more."""
     sample = X[:: 1 + len(X) // (SAMPLE_PER_ROW * up_to)]  # this usually settles it

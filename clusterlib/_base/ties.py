@@ -24,4 +24,4 @@ def largest_first(values: Array) -> Indices:
     if lower.all():
         return order
     rank = np.concatenate([[0], lower.cumsum()])  # tied values share one
-    return order[np.argsort(rank * len(order) + order)]
+    return order[np.argsort(rank * len(order) + order, kind="stable")]  # the quickest on a nearly sorted list

@@ -12,6 +12,7 @@ from clusterlib._base.types import Array, Indices
 # A negative index counts from the end, and allowing for that stops the compiler from using vector
 # instructions, which handle several numbers at once. An index of this type cannot be negative.
 unsigned: Any = np.uint64
+FIRST = np.int64(0)  # for a plain 0 as an argument, Numba would compile the function once more
 
 BLOCK = 96  # points handled together: enough to fill the vector registers, few enough to stay in the cache
 NEGLIGIBLE = 40.0  # exp(-40) is lost when added to 1

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from clusterlib._base.types import Array
-from clusterlib._fast.basics import BLOCK, NEGLIGIBLE, decay, distances_to, gather, kernel, unsigned
+from clusterlib._fast.basics import BLOCK, FIRST, NEGLIGIBLE, decay, distances_to, gather, kernel, unsigned
 
 
 @kernel
@@ -15,7 +15,7 @@ def _factors(columns: Array, count: int, Y: Array, T: float, factor: Array, leas
     for p in range(count):
         least[p], Z[p] = np.inf, 0.0
     for j in range(len(Y)):
-        distances_to(columns, 0, count, Y, j, d2)
+        distances_to(columns, FIRST, count, Y, j, d2)
         for p in range(count):
             factor[j, p], least[p] = d2[p], min(least[p], d2[p])
     for j in range(len(Y)):

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlib._base.progress import progress
 from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array, Indices
-from clusterlib._fast.basics import BLOCK, distances_to, gather, kernel, unsigned
+from clusterlib._fast.basics import BLOCK, FIRST, distances_to, gather, kernel, unsigned
 from clusterlib._fast.threads import in_pieces
 
 PIECE = 32_768  # rows: a smaller piece of this work would not pay for starting a thread
@@ -39,7 +39,7 @@ def _two_nearest(X: Array, rows: Indices, Y: Array, labels: Indices, own: Array,
         for p in range(count):
             best[p], least[p], second[p] = 0, np.inf, np.inf
         for j in range(len(Y)):
-            distances_to(columns, 0, count, Y, j, d2)
+            distances_to(columns, FIRST, count, Y, j, d2)
             for p in range(count):
                 new, old = d2[p], least[p]
                 best[p] = max(best[p], j * (new < old * (1 - TIE)))  # j only grows, so this is `j if nearer`

@@ -4,11 +4,13 @@ Both take the tree's ``columns``, ``span``, ``box`` and ``child``, as ``Cells`` 
 the squared distances from each row of Q to all the points, or is empty if they are to be worked out.
 """
 
+import math
+
 import numpy as np
 
 from clusterlib._base.ties import TIE
 from clusterlib._base.types import Array, Indices
-from clusterlib._fast.basics import decay, distances_to, kernel, unsigned
+from clusterlib._fast.basics import FIRST, decay, distances_to, kernel, unsigned
 from clusterlib._fast.cells import HIGH, LOW
 
 CUT_OFF = 4.5 * (1 + TIE)  # (R/σ)², with R = 3σ/√2
@@ -58,7 +60,7 @@ def add_potential(
         while depth:
             depth -= 1
             cell = stack[depth]
-            if _gap(box, cell, low, high, 0) * scale > CUT_OFF:
+            if _gap(box, cell, low, high, FIRST) * scale > CUT_OFF:
                 continue
             if child[cell]:
                 stack[depth], stack[depth + 1] = child[cell] + 1, child[cell]
@@ -97,6 +99,31 @@ def least_ranks(span: Indices, child: Indices, ranks: Indices) -> Indices:
 
 
 @kernel
+def _sort(points: Indices, squares: Array, listed: int, ranks: Indices, by_place: Indices, at: Array) -> None:
+    """Put a short list of points in the order of their squared distances. Ties go by rank.
+
+    A point's place is the number of nearer ones. Vector instructions count those faster than any sort that
+    has to branch. ``by_place`` and ``at`` are spare room.
+    """
+    one = unsigned(1)
+    for place in range(listed):
+        by_place[place] = -1
+    for p in range(listed):
+        place = unsigned(0)
+        for other in range(listed):
+            place += unsigned(squares[other] < squares[p])
+        while by_place[place] >= 0:  # taken by an equal
+            place += one
+        by_place[place], at[place] = points[p], squares[p]
+    for p in range(listed):
+        place, point, tied = p, by_place[p], at[p] * (1 - TIE)
+        while place and squares[place - one] >= tied and ranks[points[place - one]] > ranks[point]:
+            points[place], squares[place] = points[place - one], squares[place - one]
+            place -= one
+        points[place], squares[place] = point, at[p]
+
+
+@kernel
 def find_nearest(
     columns: Array,
     span: Indices,
@@ -107,50 +134,59 @@ def find_nearest(
     ranks: Indices,
     least: Indices,
     limits: Indices,
+    farthest: float,
+    rows: Indices,
+    targets: Indices,
     found: Indices,
-    best: Array,
+    distances: Array,
 ) -> None:
-    """List in found[q] the points nearest to Q[q] among those whose rank is below limits[q].
+    """List the points nearest to Q[q], of those with a rank below limits[q] and a d² up to ``farthest``.
 
-    best[q] gets their squared distances, and starts as the farthest that is wanted. Ties go by rank.
+    Their ``rows`` go to found[targets[q]], or -1 where there are too few.
     """
     stack, gaps, d2 = np.empty(len(child), np.int64), np.empty(len(child)), np.empty(len(ranks))
-    # The list in the making has one spare place, into which the last point is pushed out.
-    wanted, one = unsigned(best.shape[1]), unsigned(1)
-    points, squares = np.empty(wanted + one, np.int64), np.empty(wanted + one)
+    wanted, room = unsigned(found.shape[1]), unsigned(2 * found.shape[1])
+    points, squares = np.empty(2 * found.shape[1], np.int64), np.empty(2 * found.shape[1])
+    by_place, at, last = np.empty(len(points), np.int64), np.empty(len(points)), wanted - unsigned(1)
+    # Q[q] lies near the row before it, so their last neighbours are about equally far. Try that far first.
+    reach, slack = farthest, 1 + 2 / math.sqrt(wanted)
     for q in range(len(Q)):
-        bound, limit, listed = best[q, 0], limits[q], unsigned(0)
-        stack[0], gaps[0], depth = 0, 0.0, 1
-        while depth:
-            depth -= 1
-            cell = stack[depth]
-            if least[cell] >= limit or gaps[depth] > bound:
-                continue
-            if child[cell]:  # put both halves on the stack, the nearer one on top
-                near, far = child[cell], child[cell] + 1
-                to_near, to_far = _gap(box, near, Q, Q, q), _gap(box, far, Q, Q, q)
-                if to_far < to_near:
-                    near, far, to_near, to_far = far, near, to_far, to_near
-                stack[depth], gaps[depth], stack[depth + 1], gaps[depth + 1] = far, to_far, near, to_near
-                depth += 2
-                continue
-            start, count = span[cell, 0], span[cell, 1] - span[cell, 0]
-            if len(known):
-                _look_up(known, start, count, q, d2)
-            else:
-                distances_to(columns, start, count, Q, q, d2)
-            for p in range(count):
-                rank = ranks[unsigned(start + p)]
-                if d2[p] > bound or rank >= limit:
+        while True:
+            bound, limit, listed = reach, limits[q], unsigned(0)
+            stack[0], gaps[0], depth = 0, 0.0, 1
+            while depth:
+                depth -= 1
+                cell = stack[depth]
+                if least[cell] >= limit or gaps[depth] > bound:
                     continue
-                place, above, below = listed, d2[p] * (1 + TIE), d2[p] * (1 - TIE)
-                while place and squares[place - one] >= below:
-                    if squares[place - one] <= above and ranks[points[place - one]] <= rank:
-                        break
-                    points[place], squares[place] = points[place - one], squares[place - one]
-                    place -= one
-                points[place], squares[place], listed = start + p, d2[p], min(listed + one, wanted)
-                if listed == wanted:
-                    bound = squares[wanted - one] * (1 + TIE)
-        for place in range(listed):
-            found[q, place], best[q, place] = points[place], squares[place]
+                if child[cell]:  # put both halves on the stack, the nearer one on top
+                    near, far = child[cell], child[cell] + 1
+                    to_near, to_far = _gap(box, near, Q, Q, q), _gap(box, far, Q, Q, q)
+                    if to_far < to_near:
+                        near, far, to_near, to_far = far, near, to_far, to_near
+                    stack[depth], gaps[depth], stack[depth + 1], gaps[depth + 1] = far, to_far, near, to_near
+                    depth += 2
+                    continue
+                start, count = span[cell, 0], span[cell, 1] - span[cell, 0]
+                if len(known):
+                    _look_up(known, start, count, q, d2)
+                else:
+                    distances_to(columns, start, count, Q, q, d2)
+                for p in range(unsigned(count)):
+                    if count > room and d2[p] > bound:  # nearly always so, which the processor foresees
+                        continue
+                    # As in `_cut`, every point is written, but it stays listed only if it is counted.
+                    points[listed], squares[listed] = unsigned(start) + p, d2[p]
+                    listed += unsigned((d2[p] <= bound) & (ranks[unsigned(start) + p] < limit))
+                    if listed == room:
+                        _sort(points, squares, listed, ranks, by_place, at)
+                        listed, bound = wanted, min(bound, squares[last] * (1 + TIE))
+            _sort(points, squares, listed, ranks, by_place, at)
+            needed = squares[last] * (1 + TIE) if listed >= wanted else farthest
+            if needed <= reach or reach == farthest:
+                break
+            reach = farthest
+        reach = min(farthest, slack * needed)
+        for place in range(wanted):
+            found[targets[q], place] = rows[points[place]] if place < listed else -1
+            distances[targets[q], place] = math.sqrt(squares[place] if place < listed else farthest)

@@ -1,7 +1,8 @@
 """Long work is done in pieces, so that it can use threads, show progress and be interrupted."""
 
+import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
 
@@ -30,6 +31,12 @@ def one_thread(user_api: str | None = None) -> Iterator[None]:
         yield
 
 
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Threads that sleep between jobs, as starting one takes a millisecond. A forked process gets its own."""
+    return ThreadPoolExecutor(threads)
+
+
 def in_pieces(work: Callable[[slice], object], n: int, size: int, stage: str) -> None:
     """Call ``work`` on slices of at most ``size`` that cover range(n).
 
@@ -38,10 +45,10 @@ def in_pieces(work: Callable[[slice], object], n: int, size: int, stage: str) ->
     if n <= size:
         work(slice(0, n))
         return
-    pieces = [slice(start, start + size) for start in range(0, n, size)]
-    pool = ThreadPoolExecutor(thread_count())
+    pool = _pool(thread_count(), os.getpid())
+    jobs = [pool.submit(work, slice(start, start + size)) for start in range(0, n, size)]
     try:
-        for _ in progress(pool.map(work, pieces), stage, len(pieces), delay=1):
-            pass
+        for job in progress(jobs, stage, len(jobs), delay=1):
+            job.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        wait([job for job in jobs if not job.cancel()])

@@ -48,7 +48,9 @@ class Tree:
             add_potential(*self._arrays, Q[part], known, edges, masses, sigma, phi[part])
 
         self._walk(add, Q, "potential")
-        return at._unsorted(phi)
+        in_order_of_rows = np.empty_like(phi)
+        in_order_of_rows[at._order] = phi
+        return in_order_of_rows
 
     def separation(self, order: Indices) -> tuple[Array, Indices]:
         """δ and the parent of every point, given the order of falling potential."""
@@ -64,38 +66,40 @@ class Tree:
 
     def nearest(self, Q: Array) -> Indices:
         """The nearest point to each row of Q."""
-        return self._search(Q, self._order, np.full(len(Q), len(self.X)))[1][:, 0]
+        return self._search(Q, np.arange(len(Q)), self._order, np.full(len(Q), len(self.X)))[1][:, 0]
 
     def neighbours(self, count: int) -> tuple[Array, Indices]:
         """Each point's distances to its ``count`` nearest others, and their rows. Ties go by row."""
-        distances, rows = self._search(
-            self._sorted, self._order, np.full(len(self.X), len(self.X)), count + 1
-        )
-        return self._unsorted(distances[:, 1:]), self._unsorted(rows[:, 1:])
+        no_limit = np.full(len(self.X), len(self.X))
+        distances, rows = self._search(self._sorted, self._order, self._order, no_limit, count + 1)
+        return distances[:, 1:], rows[:, 1:]
 
     def nearest_outranking(self, ranks: Indices, rows: Indices) -> tuple[Array, Indices]:
         """For each of ``rows``, the distance to the nearest point of a smaller rank, and that point."""
-        distances, found = self._search(self.X[rows], ranks.take(self._order), ranks[rows])
+        distances, found = self._search(self.X[rows], np.arange(len(rows)), ranks.take(self._order), ranks[rows])
         return distances[:, 0], found[:, 0]
 
     def _outranking(self, ranks: Indices, within: float = np.inf) -> tuple[Array, Indices]:
         ranks = ranks.take(self._order)
-        distances, found = self._search(self._sorted, ranks, ranks, within=within)
-        return self._unsorted(distances[:, 0]), self._unsorted(found[:, 0])
+        distances, found = self._search(self._sorted, self._order, ranks, ranks, within=within)
+        return distances[:, 0], found[:, 0]
 
     def _search(
-        self, Q: Array, ranks: Indices, limits: Indices, count: int = 1, within: float = np.inf
+        self, Q: Array, to: Indices, ranks: Indices, limits: Indices, count: int = 1, within: float = np.inf
     ) -> tuple[Array, Indices]:
-        """The distances to the ``count`` nearest points ranked below the limit, and their rows or -1."""
-        least, rows = least_ranks(self._span, self._child, ranks), np.append(self._order, -1)
-        found, best = np.full((len(Q), count), -1), np.full((len(Q), count), (within * (1 + TIE)) ** 2)
+        """The distances to the ``count`` nearest points ranked below the limit, and their rows or -1.
+
+        The results for Q[q] are in row to[q].
+        """
+        least, farthest = least_ranks(self._span, self._child, ranks), (within * (1 + TIE)) ** 2
+        found, distances = np.empty((len(Q), count), np.int64), np.empty((len(Q), count))
 
         def find(part: slice, known: Array) -> None:
-            find_nearest(*self._arrays, Q[part], known, ranks, least, limits[part], found[part], best[part])
-            found[part], best[part] = rows.take(found[part]), np.sqrt(best[part])
+            wanted = ranks, least, limits[part], farthest
+            find_nearest(*self._arrays, Q[part], known, *wanted, self._order, to[part], found, distances)
 
         self._walk(find, Q, "nearest points")
-        return best, found
+        return distances, found
 
     def _walk(self, work: Callable[[slice, Array], None], Q: Array, stage: str) -> None:
         if (products := self._products) is None:
@@ -104,8 +108,3 @@ class Tree:
         with one_thread("blas"):
             size = min(SEARCHES, 1 + PAIRS // len(self.X))
             in_pieces(lambda part: work(part, products.squared_distances(Q[part])), len(Q), size, stage)
-
-    def _unsorted(self, values: np.ndarray) -> np.ndarray:
-        result = np.empty_like(values)
-        result[self._order] = values
-        return result

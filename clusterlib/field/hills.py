@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from clusterlib._base.rows import weighted_median
 from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array, Indices, Mask
 
@@ -71,8 +72,9 @@ def _from_growth(growths: Array) -> float:
 
 def spacings(distances: Array, neighbours: Indices, masses: Array, nu: float) -> Array:
     """r_i, the mean distance to the neighbours. Where points stand for several rows, it shrinks to suit."""
-    crowd = (masses + masses.take(neighbours).sum(axis=1)) / (1 + neighbours.shape[1])
-    return distances.mean(axis=1) / crowd ** (1 / max(nu, 2))
+    q = neighbours.shape[1]  # a product with q ones adds up short rows faster than `sum` does
+    crowd = (masses + masses[neighbours] @ np.ones(q)) / (1 + q) if np.ptp(masses) else masses[0]
+    return distances @ np.ones(q) / q / crowd ** (1 / max(nu, 2))
 
 
 def softened_potential(r: Array, masses: Array) -> Array:
@@ -81,7 +83,7 @@ def softened_potential(r: Array, masses: Array) -> Array:
     Where points are sparse this follows their density. Where they are crowded it levels off at 1, so
     that ripples on a high plateau do not pass for peaks.
     """
-    sigma = np.quantile(r, 0.5, weights=masses, method="inverted_cdf")
+    sigma = weighted_median(r, masses)
     return 1 / (1 + (r / sigma) ** 2)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from clusterlib._base.progress import progress
+from clusterlib._base.rows import weighted_median
 from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array
 from clusterlib._fast.tree import Tree
@@ -40,7 +41,7 @@ def widths(tree: Tree, counts: Array) -> Iterator[tuple[float, Array]]:
     n, sigma, begun = counts.sum(), nearest_distance(tree), False
     while True:
         phi = tree.potential(sigma, counts)
-        median = np.quantile(phi, 0.5, weights=counts, method="inverted_cdf")
+        median = weighted_median(phi, counts)
         if begun and median > MOST_FELT * n:
             return
         if median >= min(LEAST_POTENTIAL, 1 + n / 20):
