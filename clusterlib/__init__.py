@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clusterlib.auto import AutoCluster
+    from clusterlib.auto.auto_cluster import AutoCluster
     from clusterlib.elastic.annealed_kmeans import AnnealedKMeans
     from clusterlib.elastic.cmena import CMENA
     from clusterlib.elastic.mixture import AnnealedMixture
@@ -31,7 +31,7 @@ _HOMES = {
     "DFSPCA": "field.dfspca",
     "AnnealedKMeans": "elastic.annealed_kmeans",
     "AnnealedMixture": "elastic.mixture",
-    "AutoCluster": "auto",
+    "AutoCluster": "auto.auto_cluster",
     "FieldPeaks": "field.field_peaks",
     "read_table": "tables",
 }

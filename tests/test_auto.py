@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import make_moons
 
 from clusterlib import AnnealedMixture, AutoCluster, FieldPeaks
-from clusterlib.auto import along_a_curve, misfit, modularity
+from clusterlib.auto.measures import along_a_curve, misfit, modularity
 from clusterlib.datasets import load
 from clusterlib.scores import matched_accuracy
 

@@ -11,7 +11,7 @@ from clusterlib._fast.search import add_potential, find_nearest, least_ranks
 from clusterlib._fast.threads import in_pieces, one_thread
 from clusterlib._fast.wide import Products
 
-LEAF = 32  # points: measuring this many at once costs about as much as one more step down the tree
+LEAF = 16  # points for each column: with more columns, one more step down the tree skips fewer points
 WIDE = 32  # with more columns than this, a tree skips too little to pay
 SEARCHES = 2048  # rows searched between two chances to interrupt
 PAIRS = 2**21  # distances that one piece of a wide table holds: 16 MB
@@ -24,10 +24,11 @@ class Tree:
     """
 
     def __init__(self, X: Array) -> None:
-        room = 1 if X.shape[1] > WIDE else 1 + 8 * len(X) // LEAF  # about three times what a tree needs
+        leaf = LEAF * X.shape[1]
+        room = 1 if X.shape[1] > WIDE else 1 + 8 * len(X) // leaf  # about three times what a tree needs
         cells, new = Cells(X, np.ones(len(X)), room), np.arange(1)
         while len(new):
-            large = new[(cells.mass[new] > LEAF) & (cells.error[new] > 0)][: (room - cells.count) // 2]
+            large = new[(cells.mass[new] > leaf) & (cells.error[new] > 0)][: (room - cells.count) // 2]
             new = cells.count + np.arange(2 * len(large))
             cells.cut(large)
         self.X, self._order = X, cells.order
@@ -76,7 +77,9 @@ class Tree:
 
     def nearest_outranking(self, ranks: Indices, rows: Indices) -> tuple[Array, Indices]:
         """For each of ``rows``, the distance to the nearest point of a smaller rank, and that point."""
-        distances, found = self._search(self.X[rows], np.arange(len(rows)), ranks.take(self._order), ranks[rows])
+        distances, found = self._search(
+            self.X[rows], np.arange(len(rows)), ranks.take(self._order), ranks[rows]
+        )
         return distances[:, 0], found[:, 0]
 
     def _outranking(self, ranks: Indices, within: float = np.inf) -> tuple[Array, Indices]:

@@ -18,7 +18,7 @@ from clusterlib.elastic.judges import (
 )
 from clusterlib.elastic.sample import SEARCH_SAMPLE, Sample
 
-FIRST_KS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30)  # the first k to try; the search goes on from the best
+LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30)  # the first k to try; the search goes on from the best
 NO_GAPS = 8  # the ladder skips no k up to here, so it needs a hint only above
 FEWEST_PER_CLUSTER = 3  # distinct rows, on average: fewer have no spread to judge
 LEVEL = 0.05  # of the held-out test. Simulated single clouds pass it less often than that
@@ -45,15 +45,21 @@ def find_k(sample: Sample, fit: Fit) -> tuple[int, dict[int, float], dict[str, i
 
 
 def search(sample: Sample, fit: Fit) -> dict[int, Candidate]:
-    """Try the ladder, and then close in on the k that leads the vote, wherever it goes."""
+    """Climb the ladder, try Ward's hint, and then close in on the k that leads the vote, wherever it goes."""
     most = max(2, len(sample.points) // FEWEST_PER_CLUSTER)
+    candidates: dict[int, Candidate] = {}
+    for k in progress([k for k in LADDER if k <= most], "mixtures"):
+        if k > NO_GAPS and k > 2 * favourites(candidates)["aic"]:  # far past what a generous judge wants
+            break
+        candidates[k] = judged(sample, fit(sample, k))
     hint = widest_jump(sample.points, above=NO_GAPS)
-    candidates, untried = {}, {*FIRST_KS, hint}
-    while ks := sorted(k for k in untried if k <= most):
-        for k in progress(ks, "mixtures"):
-            candidates[k] = judged(sample, fit(sample, k))
-        untried = halfway_to_neighbours(leader(vote(candidates, sample.weights)), list(candidates))
-    if len(sample.points) >= SEARCH_SAMPLE and max(hint, *untried, 0) > most:
+    while True:
+        untried = {hint, *halfway_to_neighbours(leader(vote(candidates, sample.weights)), list(candidates))}
+        ks = sorted(k for k in untried - {*candidates} if k <= most)
+        if not ks:
+            break
+        candidates |= {k: judged(sample, fit(sample, k)) for k in progress(ks, "mixtures")}
+    if len(sample.points) >= SEARCH_SAMPLE and max(untried) > most:
         message = f"X may hold more than the {most} clusters that a mixture can find. Give n_clusters."
         warnings.warn(message, ConvergenceWarning, stacklevel=5)
     return candidates

@@ -11,11 +11,20 @@ from clusterlib._base.parameters import check_choice
 from clusterlib._base.progress import progress
 from clusterlib._base.rows import count_distinct
 from clusterlib._base.types import Array, Indices
+from clusterlib._base.zoom import warn_of_finer_clusters
 from clusterlib._estimator import Clusterer
 from clusterlib.elastic import student
 from clusterlib.elastic.annealed_kmeans import AnnealedKMeans
 from clusterlib.elastic.finding_k import find_k
-from clusterlib.elastic.sample import Sample, kept_axes, rounding_blur, rounding_steps, sample_of, sample_size
+from clusterlib.elastic.sample import (
+    SEARCH_SAMPLE,
+    Sample,
+    kept_axes,
+    rounding_blur,
+    rounding_steps,
+    sample_of,
+    sample_size,
+)
 from clusterlib.elastic.starts import VIEWS
 from clusterlib.elastic.student import Mixture
 
@@ -42,7 +51,7 @@ class AnnealedMixture(Clusterer):
     Parameters
     ----------
     n_clusters : int or None
-        k. None finds it by a vote of the silhouette, BIC and ICL, and finds 1 if the density has no dip.
+        k. None finds it by a vote of four judges, and finds 1 if the density has no dip.
     start : "plain", "sphered" or "directions"
         What ``AnnealedKMeans`` is shown: the rows as they are, stretched to an equal spread in all
         directions, or only their directions from the mean. ``AutoCluster`` tries all three.
@@ -62,7 +71,8 @@ class AnnealedMixture(Clusterer):
     k_scores_ : dict
         For each k tried, from 2 up, its mean agreement with the judges' favourites. Empty if k is given.
     favourites_ : dict
-        The k that each judge marks highest, under "silhouette", "bic" and "icl". Empty if k is given.
+        The k that each judge marks highest, under "silhouette", "bic", "aic" and "icl". Empty if k
+        is given.
     """
 
     def __init__(self, n_clusters: int | None = None, *, start: str = "plain", verbose: bool = False) -> None:
@@ -90,7 +100,10 @@ class AnnealedMixture(Clusterer):
         self.favourites_: dict[str, int] = {}
         if self.n_clusters is None:
             sample, blur = self._along_axes(sample_of(X, weights))
-            k, self.k_scores_, self.favourites_ = find_k(sample, partial(fit_mixture, blur=blur, start=self.start))
+            k, self.k_scores_, self.favourites_ = find_k(
+                sample, partial(fit_mixture, blur=blur, start=self.start)
+            )
+            warn_of_finer_clusters(X if weights.all() else X[weights > 0], k, SEARCH_SAMPLE)
         else:
             k = check_n_clusters(self.n_clusters, X[weights > 0])
         sample, blur = self._along_axes(sample_of(X, weights, sample_size(k, X.shape[1])))

@@ -91,7 +91,9 @@ def refit(X: Array, weights: Array, omega: Array, u: Array, blur: Array) -> Mixt
     return Mixture(sizes / sizes.sum(), centres, shrunk(scatters, sizes), blur)
 
 
-def expectation_maximisation(X: Array, weights: Array, labels: Indices, blur: Array, nu: float = FREEDOM) -> Mixture:
+def expectation_maximisation(
+    X: Array, weights: Array, labels: Indices, blur: Array, nu: float = FREEDOM
+) -> Mixture:
     """From the clusters of k-means, refit and share out the rows in turn, until the free energy settles."""
     k, D, F = labels.max() + 1, X.shape[1], np.inf
     proposal = refit(X, weights, np.eye(k)[labels], np.ones((len(X), k)), blur)

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from clusterlib._base import checks, parameters
 from clusterlib._base.rows import totals
 from clusterlib._base.types import Array, Indices, Mask
+from clusterlib._base.zoom import warn_of_finer_clusters
 from clusterlib._estimator import Clusterer
 from clusterlib._fast.field import single_pass
 from clusterlib._fast.summary import summarise
@@ -103,6 +104,8 @@ class DFSPCA(Clusterer):
         self._delta, self._parent = self._tree.separation(self._order)
         self._describe_rows()
         self._label(self._centres(self.n_clusters, self.picks, self.thresholds))
+        if self.search_ and all(rule is None for rule in (self.n_clusters, self.picks, self.thresholds)):
+            warn_of_finer_clusters(points.X, self.n_clusters_, SEARCH_POINTS)
 
     def _search(self) -> Search:
         points, masses = self._tree.X, self._points.masses

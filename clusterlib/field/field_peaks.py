@@ -11,6 +11,7 @@ from clusterlib._base import checks, parameters
 from clusterlib._base.progress import progress
 from clusterlib._base.rounding import ROWS_PER_VALUE, unrounded
 from clusterlib._base.types import Array, Indices
+from clusterlib._base.zoom import warn_of_finer_clusters
 from clusterlib._estimator import Clusterer
 from clusterlib._fast.summary import summarise
 from clusterlib._fast.tree import Tree
@@ -54,9 +55,7 @@ class FieldPeaks(Clusterer):
     noise_ : array of shape (n,)
         Rows whose neighbours are over twice as far away as is typical of their cluster.
     evidence_ : float
-        The evidence for more than one cluster. Above 1 is enough.
-    well_separated_ : bool
-        Whether very wide gaps part the clearest clusters, which is enough too.
+        The evidence for more than one cluster. Above 1 is enough, as are very wide gaps.
     k_scores_ : dict
         The evidence for each k from 2 up, for as long as the cuts free more than dust. Larger is better.
     overall_dimension_ : float
@@ -82,7 +81,7 @@ class FieldPeaks(Clusterer):
         n = len(masses)
         self.landscapes_: list[Landscape] = []
         self.k_scores_: dict[int, float] = {}
-        self.evidence_, self.well_separated_, self.overall_dimension_, self._found = 0.0, False, 0.0, 1
+        self.evidence_, self.overall_dimension_, self._found = 0.0, 0.0, 1
         if n == 1:
             return self._cut(1)
 
@@ -101,6 +100,8 @@ class FieldPeaks(Clusterer):
         self._r = hills.spacings(distances[:, :linked], neighbours[:, :linked], masses, nu)
         self._found = self._find_k(tree.X, links, steps)
         self._cut(k or self._found)
+        if k is None:
+            warn_of_finer_clusters(self._points.X, self._found, n)
 
     def _sources(self, k: int | None) -> tuple[Tree, Array]:
         """The points that make the field, and their masses. Also notes which one stands for each row."""
@@ -121,8 +122,7 @@ class FieldPeaks(Clusterer):
         n = len(self._points.X)
         self.evidence_ = hills.evidence(scores, drops, n, self.overall_dimension_)
         k = hills.clearest_k(drops)
-        self.well_separated_ = hills.well_separated(X, self.landscapes_[-1].cut(k), links, steps)
-        if self.evidence_ > 1 or self.well_separated_:
+        if self.evidence_ > 1 or hills.well_separated(X, self.landscapes_[-1].cut(k), links, steps):
             return k
         # A few rows cannot show valleys. If they are repeated, and are not steps of a scale, each is a kind.
         if n <= FEW and self._points.masses.min() >= 2:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterlib.auto import AutoCluster
+from clusterlib.auto.auto_cluster import AutoCluster
 from clusterlib.tables.evidence import MIN_LINK
 from clusterlib.tables.judging import STABLE, Stability
 from clusterlib.tables.messages import Advice, Fix

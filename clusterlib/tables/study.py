@@ -14,7 +14,7 @@ from sklearn.base import clone
 from sklearn.decomposition import PCA
 
 from clusterlib._fast.threads import one_thread
-from clusterlib.auto import AutoCluster
+from clusterlib.auto.auto_cluster import AutoCluster
 from clusterlib.scores import simplified_silhouette
 from clusterlib.tables.doubts import (
     doubts_about_blanks,

@@ -1,0 +1,1 @@
+"""AutoCluster: the one call that chooses among the other estimators."""
