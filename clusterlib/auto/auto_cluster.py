@@ -73,7 +73,7 @@ class AutoCluster(Clusterer):
         others = sorted(scores.keys() - {k}, key=lambda other: (-scores[other], other))
         self.alternatives_ = {other: scores[other] for other in others[:ALTERNATIVES]}
         if isinstance(model, AnnealedMixture):
-            self.k_stands_out_ = list(mixture.favourites_.values()).count(k) >= 3  # most of the judges
+            self.k_stands_out_ = list(mixture.favourites_.values()).count(k) >= 2  # most of the judges
         else:
             self.k_stands_out_ = scores.get(k, 0) > STANDS_OUT * max(self.alternatives_.values(), default=0)
         self.reason_ = self._sentence(why)

@@ -41,7 +41,8 @@ def find_k(sample: Sample, fit: Fit) -> tuple[int, dict[int, float], dict[str, i
         return k, scores, chosen
     # A coarse cut can run through several clusters, and show no dip where a finer one does.
     others = sorted({*chosen.values()} - {k}, key=lambda other: (-scores[other], other))
-    return next((j for j in others if chance_of_dips(sample, j, fit) < SECOND_LEVEL), 1), scores, chosen
+    shown = (max(j, k) for j in others if chance_of_dips(sample, j, fit) < SECOND_LEVEL)
+    return next(shown, 1), scores, chosen
 
 
 def search(sample: Sample, fit: Fit) -> dict[int, Candidate]:
@@ -49,7 +50,7 @@ def search(sample: Sample, fit: Fit) -> dict[int, Candidate]:
     most = max(2, len(sample.points) // FEWEST_PER_CLUSTER)
     candidates: dict[int, Candidate] = {}
     for k in progress([k for k in LADDER if k <= most], "mixtures"):
-        if k > NO_GAPS and k > 2 * favourites(candidates)["aic"]:  # far past what a generous judge wants
+        if k > NO_GAPS and k > 2 * leader(vote(candidates, sample.weights)):  # far past the best so far
             break
         candidates[k] = judged(sample, fit(sample, k))
     hint = widest_jump(sample.points, above=NO_GAPS)

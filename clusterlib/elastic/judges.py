@@ -1,4 +1,4 @@
-"""Which k a mixture should have: four judges and their vote, in plain NumPy (lesson 11)."""
+"""Which k a mixture should have: three judges and their vote, in plain NumPy (lesson 11)."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ class Candidate(NamedTuple):
     labels: Indices
     silhouette: float
     bic: float
-    aic: float
     icl: float
 
 
@@ -44,29 +43,21 @@ def schwarz(mean_energy: float, parameters: float, n: int) -> float:
     return float(-n * mean_energy - parameters / 2 * np.log(n))
 
 
-def akaike(mean_energy: float, parameters: float, n: int) -> float:
-    """The log-likelihood of n rows, less 1 for each parameter: what n new rows are expected to score."""
-    return float(-n * mean_energy - parameters)
-
-
 def judged(sample: Sample, mixture: Mixture) -> Candidate:
     """Mark a mixture. One cluster has no silhouette, and gets 0.
 
-    In many columns, the silhouette and BIC tend to say too few: BIC pays dearly for every number in every
-    shape. The other two tend to say too many. AIC pays less for each number. ICL pays for overlap, by taking
-    each row's least energy in place of its free energy, but not for the shapes.
+    BIC pays for every number in every shape, so it tends to say too few. ICL pays for overlap, by taking each
+    row's least energy in place of its free energy, but not for the shapes, so it tends to say too many.
     """
     X, weights, _ = sample
     n, (k, D) = len(X), mixture.centres.shape
     E = energies(squared_mahalanobis(X, mixture), mixture)
-    labels, F = E.argmin(axis=1), np.average(responsibilities(E)[1], weights=weights)
-    parameters = k * (1 + D + D * (D + 1) / 2)
+    labels, free_energies = E.argmin(axis=1), responsibilities(E)[1]
     return Candidate(
         mixture,
         labels,
         rms_silhouette(X, weights, labels, np.trace(mixture.blur)) if k > 1 else 0.0,
-        schwarz(F, parameters, n),
-        akaike(F, parameters, n),
+        schwarz(np.average(free_energies, weights=weights), k * (1 + D + D * (D + 1) / 2), n),
         schwarz(np.average(E.min(axis=1), weights=weights), k * (1 + D), n),
     )
 
@@ -85,12 +76,12 @@ def favourites(candidates: dict[int, Candidate]) -> dict[str, int]:
     """The k that each judge marks highest."""
     return {
         judge: leader({k: getattr(candidate, judge) for k, candidate in candidates.items()})
-        for judge in ("silhouette", "bic", "aic", "icl")
+        for judge in ("silhouette", "bic", "icl")
     }
 
 
 def vote(candidates: dict[int, Candidate], weights: Array) -> dict[int, float]:
-    """Each k's mean agreement with the judges' favourites. It is 1 for a k that all of them choose."""
+    """Each k's mean agreement with the judges' favourites. It is 1 for a k that all three choose."""
     chosen = [candidates[k].labels for k in favourites(candidates).values()]
     return {
         k: float(np.mean([weighted_agreement(candidates[k].labels, labels, weights) for labels in chosen]))

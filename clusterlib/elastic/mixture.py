@@ -51,7 +51,7 @@ class AnnealedMixture(Clusterer):
     Parameters
     ----------
     n_clusters : int or None
-        k. None finds it by a vote of four judges, and finds 1 if the density has no dip.
+        k. None finds it by a vote of the silhouette, BIC and ICL, and finds 1 if the density has no dip.
     start : "plain", "sphered" or "directions"
         What ``AnnealedKMeans`` is shown: the rows as they are, stretched to an equal spread in all
         directions, or only their directions from the mean. ``AutoCluster`` tries all three.
@@ -71,8 +71,7 @@ class AnnealedMixture(Clusterer):
     k_scores_ : dict
         For each k tried, from 2 up, its mean agreement with the judges' favourites. Empty if k is given.
     favourites_ : dict
-        The k that each judge marks highest, under "silhouette", "bic", "aic" and "icl". Empty if k
-        is given.
+        The k that each judge marks highest, under "silhouette", "bic" and "icl". Empty if k is given.
     """
 
     def __init__(self, n_clusters: int | None = None, *, start: str = "plain", verbose: bool = False) -> None:
