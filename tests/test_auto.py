@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import make_moons
 
 from clusterlib import AnnealedMixture, AutoCluster, FieldPeaks
-from clusterlib.auto.measures import along_a_curve, misfit, modularity
+from clusterlib.auto.measures import along_a_curve, misfit, modularity, normalised_cut
 from clusterlib.datasets import load
 from clusterlib.scores import matched_accuracy
 
@@ -23,6 +23,41 @@ def test_misfit():
 def test_modularity():
     neighbours = np.array([[1], [0], [3], [0]])  # three of the four stay in their cluster
     assert modularity(np.array([0, 0, 1, 1]), neighbours, np.ones(4)) == pytest.approx(0.75 - 0.5)
+
+
+def test_normalised_cut():
+    chain, labels = np.array([[0, 1], [1, 2], [2, 3], [3, 4]]), np.array([0, 0, 1, 1, 1, 2])
+    # Of 3 ends of links in one cluster and 5 in the next, one each leads out. The third has no link.
+    assert normalised_cut(labels, chain, np.ones(6)) == pytest.approx(1 / 3 + 1 / 5)
+    assert normalised_cut(labels, chain, np.array([3, 1, 1, 1, 1, 1])) == pytest.approx(1 / 7 + 1 / 5)
+
+
+@pytest.mark.parametrize("k", [None, 2])
+def test_a_narrow_gap_between_long_clusters(k):
+    y = np.arange(400) % 2
+    X = R(0).normal(size=(400, 2)) * [0.3, 5] + np.outer(y, [4, 0])
+    model = AutoCluster(k).fit(X)
+    assert matched_accuracy(y, model.labels_) == 1
+    assert model.model_.start == "sphered"
+    assert k or model.k_scores_ == AnnealedMixture(start="sphered").fit(X).k_scores_
+
+
+@pytest.mark.parametrize("D", [2, 6])
+@pytest.mark.parametrize("large", [1, 3])
+def test_a_tiny_far_group_is_a_cluster(large, D):
+    y = np.append(np.arange(900) % large, np.full(12, large))
+    X = R(0).normal(size=(len(y), D))
+    X[:, 0] += 10 * y
+    X[y == large, 1] += 25
+    assert matched_accuracy(y, AutoCluster().fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize("k", [None, 2])
+def test_shapes_are_found_beside_columns_of_faint_noise(k):
+    X, y = make_moons(800, noise=0.05, random_state=0)
+    model = AutoCluster(k).fit(np.hstack([X, R(0).normal(0, 0.05, (800, 6))]))
+    assert matched_accuracy(y, model.labels_) > 0.99
+    assert "far more neighbours together" in model.reason_
 
 
 @pytest.mark.parametrize("k", [None, 2])

@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from clusterlib import AnnealedMixture
-from clusterlib.elastic import dips, formulas, judges, student
+from clusterlib.elastic import dips, formulas, judges, starts, student
 from clusterlib.elastic.sample import Sample, rounding_blur, rounding_steps, sample_of
 from clusterlib.elastic.student import Mixture
 from clusterlib.scores import matched_accuracy
@@ -77,7 +77,7 @@ def test_without_tails_or_shrinking_it_is_scikit_learns_mixture(monkeypatch):
     monkeypatch.setattr(student, "SETTLED", 1e-10)
     monkeypatch.setattr(student, "LEAST_MEMBERSHIP", 0)
     X = np.vstack([R(0).normal(size=(100, 2)) * [1, 3], R(1).normal(size=(200, 2)) + TWO.centres[1]])
-    ours = student.expectation_maximisation(X, np.ones(300), TWO.centres, SHARP, nu=1e7)
+    ours = student.expectation_maximisation(X, np.ones(300), np.repeat([0, 1], [100, 200]), SHARP, nu=1e7)
     theirs = GaussianMixture(2, means_init=TWO.centres, reg_covar=0, tol=1e-10, random_state=0).fit(X)
     assert ours.shares == pytest.approx(theirs.weights_, abs=1e-3)
     assert ours.centres == pytest.approx(theirs.means_, abs=1e-3)
@@ -153,7 +153,7 @@ def test_many_clear_clusters(k, size):
 
 
 def test_more_clusters_than_it_can_find_are_announced():
-    with pytest.warns(ConvergenceWarning, match="more than the 666 clusters"):
+    with pytest.warns(ConvergenceWarning, match="more than the 666 "):
         AnnealedMixture().fit(grid_of_blobs(1100, 20)[0])
 
 
@@ -174,6 +174,44 @@ def test_more_columns_than_rows():
     y = np.arange(60) % 3
     X = R(0).normal(size=(60, 200)) + 2 * R(1).normal(size=(3, 200))[y]
     assert matched_accuracy(y, AnnealedMixture().fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize(("n", "k", "gap"), [(150, 5, 9), (300, 17, 16)])
+def test_small_clusters_in_many_columns_are_not_lumped_into_two(n, k, gap):
+    y = np.arange(n) % k
+    X = R(0).normal(size=(n, 30)) + gap / np.sqrt(2 * 30) * R(1).normal(size=(k, 30))[y]
+    assert matched_accuracy(y, AnnealedMixture().fit_predict(X)) > 0.99
+
+
+def test_the_sphered_view_spreads_equally_in_all_directions():
+    X, weights = R(0).normal(size=(50, 2)) @ [[5, 1], [0, 0.2]], R(1).integers(1, 4, 50)
+    view = starts.sphered(X, weights, SHARP)
+    assert np.cov(view.T, fweights=weights, ddof=0) == pytest.approx(np.eye(2))
+
+
+def test_the_view_of_directions_forgets_how_far_a_row_is():
+    view = starts.directions(
+        np.array([[30.0, 40], [-3, -4], [0, 0]]), np.array([1, 10, 1]), 1e-12 * np.eye(2)
+    )
+    assert view == pytest.approx(np.array([[0.6, 0.8], [-0.6, -0.8], [0, 0]]))
+
+
+def test_a_sphered_start_finds_the_narrow_gap_that_k_means_cuts_across():
+    y = np.arange(300) % 2
+    X = R(0).normal(size=(300, 2)) * [5, 0.3] + np.outer(y, [0, 3])
+    assert matched_accuracy(y, AnnealedMixture(2).fit_predict(X)) < 0.7
+    assert matched_accuracy(y, AnnealedMixture(2, start="sphered").fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize("start", starts.VIEWS)
+@pytest.mark.parametrize("D", [1, 3])
+def test_every_start_gives_k_clusters(start, D):
+    assert len(set(AnnealedMixture(6, start=start).fit_predict(R(0).normal(size=(40, D))))) == 6
+
+
+def test_an_unknown_start_is_refused():
+    with pytest.raises(ValueError, match="sphered"):
+        AnnealedMixture(2, start="random").fit(np.eye(3))
 
 
 def test_weights_are_repeats_when_k_is_found():

@@ -13,7 +13,9 @@ from clusterlib._base.types import Array
 
 WINDOW = 300  # rows that are looked at together
 FEWEST, MOST = 12, 120  # groups that a window can show. The next takes in MOST / FEWEST times as much
-JUMP = 1.5  # times the next narrower gap. In the middle of simulated single clouds, the ratio stays below this
+JUMP = (
+    1.5  # times the next narrower gap. In the middle of simulated single clouds, the ratio stays below this
+)
 POINTS_PER_CLUSTER = 3  # of a summary: with fewer, its clusters cannot be told from one cloud
 
 

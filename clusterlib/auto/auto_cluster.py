@@ -68,12 +68,12 @@ class AutoCluster(Clusterer):
             warnings.warn(doubt.message, stacklevel=3)
         model, k = self.model_, self.model_.n_clusters_
         self.labels_, self.cluster_centers_ = model.labels_, model.cluster_centers_
-        counter = mixture if isinstance(model, AnnealedMixture) else model  # the one that found k
+        counter = model if model.k_scores_ else mixture  # a mixture from another start may have been given k
         self.k_scores_ = scores = counter.k_scores_ if self.n_clusters is None else {}
         others = sorted(scores.keys() - {k}, key=lambda other: (-scores[other], other))
         self.alternatives_ = {other: scores[other] for other in others[:ALTERNATIVES]}
-        if isinstance(model, AnnealedMixture):
-            self.k_stands_out_ = list(mixture.favourites_.values()).count(k) >= 2  # most of the judges
+        if isinstance(counter, AnnealedMixture):
+            self.k_stands_out_ = list(counter.favourites_.values()).count(k) >= 2  # most of the judges
         else:
             self.k_stands_out_ = scores.get(k, 0) > STANDS_OUT * max(self.alternatives_.values(), default=0)
         self.reason_ = self._sentence(why)

@@ -9,10 +9,11 @@ from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array, Indices
 from clusterlib._fast.tree import Tree
 from clusterlib.auto.measures import along_a_curve, misfit, modularity, normalised_cut
-from clusterlib.elastic.judges import leader
+from clusterlib.elastic.judges import icl, leader
 from clusterlib.elastic.mixture import AnnealedMixture
 from clusterlib.elastic.sample import sample_of
 from clusterlib.elastic.starts import VIEWS
+from clusterlib.elastic.student import energies, squared_mahalanobis
 from clusterlib.field.field_peaks import FieldPeaks
 from clusterlib.field.hills import dimension, neighbour_links
 
@@ -52,9 +53,12 @@ class Contest:
         field = FieldPeaks(mixture.n_clusters, verbose=self.verbose)
         if mixture.n_clusters_ == 1:
             return self._if_ovals_see_one_cloud(mixture, self._fitted(field))
-        if mixture.axes_.shape[1] <= FEW_COLUMNS or dimension(self.near[0]) < SURFACE:
-            return self._in_few_dimensions(self._best_start(mixture), self._fitted(field))
-        return self._in_many_dimensions(self._best_start(mixture), field)
+        best = self._best_start(mixture)
+        if mixture.n_clusters is None and best is not mixture:
+            best = self._recounted(best)
+        if best.axes_.shape[1] <= FEW_COLUMNS or dimension(self.near[0]) < SURFACE:
+            return self._in_few_dimensions(best, self._fitted(field))
+        return self._in_many_dimensions(best, field)
 
     def _if_ovals_see_one_cloud(self, mixture: AnnealedMixture, field: FieldPeaks) -> tuple[Model, str]:
         # A group too small for deep evidence may still be an island. In one column, chance makes islands.
@@ -98,8 +102,17 @@ class Contest:
         mixtures = [first, *(self._fitted(AnnealedMixture(k, start=s, verbose=self.verbose)) for s in others)]
         return mixtures[first_largest(-np.array([self._cut(mixture) for mixture in mixtures]))]
 
+    def _recounted(self, best: AnnealedMixture) -> AnnealedMixture:
+        """Find k again from the better start: a poor one needs spare clusters to make up for its cuts."""
+        again = self._fitted(AnnealedMixture(start=best.start, verbose=self.verbose))
+        return again if again.n_clusters_ > 1 and self._icl(again) >= self._icl(best) else best
+
     def _fitted(self, model: Either) -> Either:
         return model.fit(self.X, sample_weight=self.weights)
+
+    def _icl(self, model: AnnealedMixture) -> float:
+        Z = (self.points - model.origin_) @ model.axes_
+        return icl(energies(squared_mahalanobis(Z, model.mixture_), model.mixture_), self.masses, Z.shape[1])
 
     def _cut(self, model: Model) -> float:
         links = neighbour_links(*self.near)

@@ -43,6 +43,12 @@ def schwarz(mean_energy: float, parameters: float, n: int) -> float:
     return float(-n * mean_energy - parameters / 2 * np.log(n))
 
 
+def icl(E: Array, weights: Array, D: int) -> float:
+    """BIC for rows that go wholly to their best cluster, with no charge for the shapes. E is n x k."""
+    n, k = E.shape
+    return schwarz(np.average(E.min(axis=1), weights=weights), k * (1 + D), n)
+
+
 def judged(sample: Sample, mixture: Mixture) -> Candidate:
     """Mark a mixture. One cluster has no silhouette, and gets 0.
 
@@ -58,7 +64,7 @@ def judged(sample: Sample, mixture: Mixture) -> Candidate:
         labels,
         rms_silhouette(X, weights, labels, np.trace(mixture.blur)) if k > 1 else 0.0,
         schwarz(np.average(free_energies, weights=weights), k * (1 + D + D * (D + 1) / 2), n),
-        schwarz(np.average(E.min(axis=1), weights=weights), k * (1 + D), n),
+        icl(E, weights, D),
     )
 
 
