@@ -86,14 +86,12 @@ def clouds(rng: np.random.Generator, n: int, D: int) -> dict[str, np.ndarray]:
     }
 
 
-def single_clouds(draws: int) -> Rows:
+def single_clouds(draws: int, finds_one: Callable[[np.ndarray], bool]) -> Rows:
     ones: dict[str, np.ndarray] = {}
     for place, (n, D) in enumerate(CLOUD_SIZES):
         for draw in range(draws):
             for kind, X in clouds(np.random.default_rng([n, D, draw]), n, D).items():
-                ones.setdefault(kind, np.zeros(len(CLOUD_SIZES)))[place] += (
-                    ours("AutoCluster")(X).n_clusters_ == 1
-                )
+                ones.setdefault(kind, np.zeros(len(CLOUD_SIZES)))[place] += finds_one(X)
     for kind, counts in ones.items():
         yield [kind, *(f"{share:.0%}" for share in [*counts / draws, counts.mean() / draws])]
 
@@ -125,7 +123,7 @@ def memory() -> Rows:
 
 
 def main() -> None:
-    parts = ["agreement", "clouds", "speed", "memory"]
+    parts = ["agreement", "clouds", "peer-clouds", "speed", "memory"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
@@ -138,12 +136,18 @@ def main() -> None:
             parser.error(f"{folder} holds no NAME.npz and no GROUP/NAME.labels0.gz.")
     warnings.simplefilter("ignore")
     ours("AutoCluster")(blobs(3000, 2, 3)[0])  # import and compile before any clock starts
+    cloud_header = ["Cloud", *(f"{n:,} × {D}" for n, D in CLOUD_SIZES), "All"]
     tables = {
         "agreement": ("Adjusted Rand index", ["Sets", *contenders(1)], agreement(folders, options.each)),
         "clouds": (
             f"Single clouds for which AutoCluster() answers 1, of {options.draws} draws",
-            ["Cloud", *(f"{n:,} × {D}" for n, D in CLOUD_SIZES), "All"],
-            single_clouds(options.draws),
+            cloud_header,
+            single_clouds(options.draws, lambda X: ours("AutoCluster")(X).n_clusters_ == 1),
+        ),
+        "peer-clouds": (
+            "The same for the BIC scan",
+            cloud_header,
+            single_clouds(options.draws, lambda X: bic_scan(X).n_components == 1),
         ),
         "speed": (
             "Time",

@@ -23,17 +23,23 @@ from sklearn.neighbors import NearestNeighbors
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 BUSY = 4  # processes that stand for the rest of a class
+TURNS = 3
 WIDE = (6000, 384), (3000, 100)
 SMALL = 1000, 4000, 9000
 
 
-def seconds(notebook: Path, one_core: bool = False, **settings: str) -> float:
-    """How long nbval takes to run a notebook."""
-    command = [sys.executable, "-m", "pytest", "-q", "-n0", str(notebook)]
+def run(arguments: list[str], one_core: bool = False, **settings: str) -> str:
+    """What Python prints, in a new process with no thread settings but these."""
     held = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
     defaults = {name: value for name, value in os.environ.items() if name not in ONE_THREAD}
+    command = [*held, sys.executable, *arguments]
+    return subprocess.run(command, env=defaults | settings, check=True, capture_output=True, text=True).stdout
+
+
+def seconds(notebook: Path, one_core: bool = False, **settings: str) -> float:
+    """How long nbval takes to run a notebook."""
     start = time.perf_counter()
-    subprocess.run([*held, *command], env=defaults | settings, check=True, capture_output=True)
+    run(["-m", "pytest", "-q", "-n0", str(notebook)], one_core, **settings)
     return time.perf_counter() - start
 
 
@@ -58,6 +64,28 @@ def crowded(notebooks: list[Path]) -> Rows:
         for notebook in notebooks:
             default, single = seconds(notebook), seconds(notebook, False, **ONE_THREAD)
             yield [notebook.stem, f"{default / single:.2f}", f"{default:.0f} / {single:.0f}"]
+
+
+def widget_times(settings: dict[str, str]) -> dict[str, float]:
+    """The ms that each widget takes, as the two scripts beside this one measure them."""
+    here, times = Path(__file__).parent, {}
+    for line in run([str(here / "explorers.py"), "--sizes", "10000"], False, **settings).splitlines()[2:]:
+        name, _, _, scrub, _, _, refit, _ = (cell.strip() for cell in line.strip("|").split("|"))
+        times[f"{name}, a frame"] = float(scrub)
+        if refit != "no fit":
+            times[f"{name}, a new fit"] = float(refit)
+    for line in run([str(here / "workbench.py")], False, **settings).splitlines():
+        name, took = line.removesuffix(" s").split(": ")
+        times[f"Compare, {name}"] = 1000 * float(took)
+    return times
+
+
+def crowded_widgets() -> Rows:
+    with crowd():  # in turns, since a wait of a few ms depends much on the scheduler's luck
+        turns = [widget_times(settings) for _ in range(TURNS) for settings in ({}, ONE_THREAD)]
+    for name in turns[0]:
+        default, single = (np.median([times[name] for times in turns[first::2]]) for first in (0, 1))
+        yield [name, f"{default / single:.2f}", f"{default:,.0f} / {single:,.0f}"]
 
 
 def cold() -> Rows:
@@ -86,7 +114,7 @@ def sizes() -> Rows:
 
 
 def main() -> None:
-    parts = ["sizes", "cold", "alone", "crowded"]
+    parts = ["sizes", "cold", "alone", "crowded", "widgets"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument(
@@ -104,6 +132,11 @@ def main() -> None:
             f"Beside {BUSY} busy processes",
             "Lesson|Time ÷ one thread's|Seconds, default / one thread",
             crowded(notebooks),
+        ),
+        "widgets": (
+            f"Explorers and the workbench, beside {BUSY} busy processes",
+            "Work|Time ÷ one thread's|ms, default / one thread",
+            crowded_widgets(),
         ),
     }
     for part in options.only:
