@@ -209,6 +209,18 @@ def test_every_start_gives_k_clusters(start, D):
     assert len(set(AnnealedMixture(6, start=start).fit_predict(R(0).normal(size=(40, D))))) == 6
 
 
+@pytest.mark.parametrize(("far", "k"), [(3, 2), (100, 3)])
+def test_a_cluster_of_one_row_stays_only_if_the_row_is_far_out(far, k):
+    X = np.vstack([R(0).normal(size=(200, 2)) + np.outer(np.arange(200) % 2, [0, 10]), [far, 0]])
+    centres = np.array([[0, 0], [0, 10], [far, 0.0]])
+    three = Mixture(
+        np.array([100, 100, 1]) / 201, centres, np.array([1, 1, 0.01])[:, None, None] * np.eye(2), SHARP
+    )
+    left = judges.without_spares(Sample(X, np.ones(201), np.ones(201)), three)
+    assert left.centres.tolist() == centres[:k].tolist()
+    assert left.shares.sum() == pytest.approx(1)
+
+
 def test_an_unknown_start_is_refused():
     with pytest.raises(ValueError, match="sphered"):
         AnnealedMixture(2, start="random").fit(np.eye(3))

@@ -49,6 +49,20 @@ def icl(E: Array, weights: Array, D: int) -> float:
     return schwarz(np.average(E.min(axis=1), weights=weights), k * (1 + D), n)
 
 
+def without_spares(sample: Sample, mixture: Mixture) -> Mixture:
+    """Drop each cluster of a single row, unless that row is so far out that ICL would rather keep it.
+
+    Where a start finds the clusters only with a centre to spare, EM leaves that one on a stray row.
+    """
+    (X, weights, counts), (shares, centres, shapes, blur) = sample, mixture
+    E, kept = energies(squared_mahalanobis(X, mixture), mixture), np.arange(len(shares))
+    for lone in np.flatnonzero(np.bincount(E.argmin(axis=1), counts) == 1):
+        others = kept[kept != lone]
+        if len(others) > 1 and icl(E[:, others], weights, X.shape[1]) > icl(E[:, kept], weights, X.shape[1]):
+            kept = others
+    return Mixture(shares[kept] / shares[kept].sum(), centres[kept], shapes[kept], blur)
+
+
 def judged(sample: Sample, mixture: Mixture) -> Candidate:
     """Mark a mixture. One cluster has no silhouette, and gets 0.
 

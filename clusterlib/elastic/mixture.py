@@ -16,6 +16,7 @@ from clusterlib._estimator import Clusterer
 from clusterlib.elastic import student
 from clusterlib.elastic.annealed_kmeans import AnnealedKMeans
 from clusterlib.elastic.finding_k import find_k
+from clusterlib.elastic.judges import without_spares
 from clusterlib.elastic.sample import (
     SEARCH_SAMPLE,
     Sample,
@@ -107,6 +108,8 @@ class AnnealedMixture(Clusterer):
             k = check_n_clusters(self.n_clusters, X[weights > 0])
         sample, blur = self._along_axes(sample_of(X, weights, sample_size(k, X.shape[1])))
         self.mixture_ = fit_mixture(sample, k, blur, self.start)
+        if self.n_clusters is None:
+            self.mixture_ = without_spares(sample, self.mixture_)
         self.cluster_centers_ = self.origin_ + self.mixture_.centres @ self.axes_.T
         self.labels_ = self._labels(X)
 
