@@ -9,7 +9,7 @@ from clusterlib._base.ties import TIE, first_largest
 from clusterlib._base.types import Array, Indices
 from clusterlib._fast.tree import Tree
 from clusterlib.auto.measures import along_a_curve, misfit, modularity, normalised_cut
-from clusterlib.elastic.judges import icl, leader
+from clusterlib.elastic.judges import icl, leader, weighted_agreement
 from clusterlib.elastic.mixture import AnnealedMixture
 from clusterlib.elastic.sample import sample_of
 from clusterlib.elastic.starts import VIEWS
@@ -21,6 +21,7 @@ COMPARED = 5_000  # distinct rows at most, on which clusterings are compared
 NEIGHBOURS = 10  # that a row is compared with. With no more rows than this, the mixture is taken as it is
 NEAREST = 5  # of those, that measure the density. A wider ball would blur thin shapes
 MOST_RESTARTED = 30  # clusters, for which other starts are tried. With more, they take long
+SAME = 0.9  # adjusted Rand index, from which two starts differ only at the clusters' edges
 FEW_COLUMNS = 3  # up to here, the distance to a row's neighbours measures the density well
 SURFACE = 2.5  # and so it does in more columns, if the rows fill under this many dimensions: a curve or sheet
 MISFIT = np.log(np.pi * np.e / 6) / 2  # 0.18, the divergence of a flat density from the best bell curve
@@ -54,7 +55,10 @@ class Contest:
         if mixture.n_clusters_ == 1:
             return self._if_ovals_see_one_cloud(mixture, self._fitted(field))
         best = self._best_start(mixture)
-        if mixture.n_clusters is None and best is not mixture:
+        if (
+            mixture.n_clusters is None
+            and weighted_agreement(best.labels_, mixture.labels_, self.weights) < SAME
+        ):
             best = self._recounted(best)
         if best.axes_.shape[1] <= FEW_COLUMNS or dimension(self.near[0]) < SURFACE:
             return self._in_few_dimensions(best, self._fitted(field))

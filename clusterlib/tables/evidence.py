@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import leaves_list, linkage
 
 from clusterlib._fast.threads import one_thread
 from clusterlib.tables.preparing import TablePreparer
@@ -83,9 +83,11 @@ def find_evidence(table: pd.DataFrame, preparer: TablePreparer | None = None, se
 def deepest_valley(points: np.ndarray) -> float:
     """How far the rows thin out between two neighbouring groups, at the best of Ward's last merges."""
     depths = [0.0]
-    for left, right in list(_merges(linkage(points, "ward")))[-MERGES:]:
+    for left, right in islice(_merges(linkage(points, "ward")), MERGES):
         if min(len(left), len(right)) >= 3:
-            position = _along_best_line(points[left + right], np.arange(len(left + right)) >= len(left))
+            position = _along_best_line(
+                points[np.r_[left, right]], np.arange(len(left) + len(right)) >= len(left)
+            )
             # Lesson 05's potential, along the line. Its square root is about as noisy at any height.
             potential = np.exp(-(((position[:, None] - np.linspace(-0.2, 1.2, 29)) / 0.2) ** 2)).sum(axis=0)
             rim = np.minimum(np.maximum.accumulate(potential), np.maximum.accumulate(potential[::-1])[::-1])
@@ -102,18 +104,20 @@ def widest_gap(points: np.ndarray) -> float:
         nearest[tree[rows, side].astype(int)] = tree[rows, 2]
     gaps = [
         height / max(nearest[left].mean(), nearest[right].mean())
-        for (left, right), height in zip(_merges(tree), tree[:, 2], strict=True)
+        for (left, right), height in zip(_merges(tree), tree[::-1, 2], strict=True)
         if min(len(left), len(right)) >= max(5, n / 10)
     ]
     return float(max(gaps, default=0))
 
 
-def _merges(tree: np.ndarray) -> Iterator[tuple[list[int], list[int]]]:
-    """The rows on the two sides of each merge of a linkage."""
-    members = [[row] for row in range(len(tree) + 1)]
-    for a, b in tree[:, :2].astype(int).tolist():
+def _merges(tree: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows on the two sides of each merge of a linkage, from the last merge back."""
+    n, merged = len(tree) + 1, tree[:, [0, 1, 3]].astype(int).tolist()
+    members = {2 * n - 2: leaves_list(tree)}  # in this order, every left side comes before its right side
+    for step, (a, b, _) in reversed(list(enumerate(merged))):
+        rows, size = members.pop(n + step), 1 if a < n else merged[a - n][2]
+        members[a], members[b] = rows[:size], rows[size:]
         yield members[a], members[b]
-        members.append(members[a] + members[b])
 
 
 def _along_best_line(points: np.ndarray, second: np.ndarray) -> np.ndarray:
