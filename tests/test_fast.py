@@ -112,3 +112,12 @@ def test_the_tree_in_several_pieces():
 def test_centres_that_own_no_point_are_merged_first():
     Y, mass = np.array([[0.0], [5], [6], [20], [20]]), np.array([1.0, 0, 1, 1])  # bincount drops a last 0
     assert_array_equal(fast_phases.merge(Y, mass, 2), [[3], [20]])
+
+
+def test_lloyd_gives_up_on_centres_for_which_no_point_is_left(monkeypatch):
+    searches, search = [], fast_kmeans.nearest_centres
+    monkeypatch.setattr(fast_kmeans, "nearest_centres", lambda X, Y: searches.append(len(Y)) or search(X, Y))
+    X = np.arange(20.0)[:, None]
+    Y, labels = fast_kmeans.lloyd(X, np.zeros((30, 1)))
+    assert_array_equal(Y[labels], X)
+    assert searches.count(30) <= 4

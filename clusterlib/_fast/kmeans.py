@@ -57,7 +57,7 @@ def lloyd(
     """The last centres of ``lloyd_path``, and their labels.
 
     It stops early once a step lowers the squared error by ``least_gain`` or less. A centre that ends with
-    no point moves to the worst-served point, and the steps begin again.
+    no point moves to the worst-served point, and the steps begin again, unless no point is left to serve.
     """
     Y, weights = np.array(Y, np.float64, order="C"), np.ones(len(X)) if weights is None else weights
     for _ in range(len(Y) + 1):
@@ -66,10 +66,11 @@ def lloyd(
             if _lloyd_step(X, weights, Y, labels, own, far) <= least_gain:
                 break
         sizes = np.bincount(labels, minlength=len(Y))
-        if sizes.all():
+        if sizes.all() or not (own := nearest_centres(X, Y).own).any():
             break
         for j in np.flatnonzero(sizes == 0):
-            Y[j] = X[first_largest(nearest_centres(X, Y).own)]
+            Y[j] = X[first_largest(own)]
+            own = np.minimum(own, nearest_centres(X, Y[j : j + 1]).own)
     return Y, labels
 
 
