@@ -103,7 +103,9 @@ class Contest:
     def _best_start(self, first: AnnealedMixture) -> AnnealedMixture:
         k = first.n_clusters_
         others = [view for view in VIEWS if view != first.start and k <= MOST_RESTARTED]
-        mixtures = [first, *(self._fitted(AnnealedMixture(k, start=s, verbose=self.verbose)) for s in others)]
+        rivals = [self._fitted(AnnealedMixture(k, start=start, verbose=self.verbose)) for start in others]
+        # A few stray rows have no mutual links, so a rival could win by spending a cluster on them.
+        mixtures = [first, *(rival for rival in rivals if self._smallest(rival) > NEIGHBOURS)]
         return mixtures[first_largest(-np.array([self._cut(mixture) for mixture in mixtures]))]
 
     def _recounted(self, best: AnnealedMixture) -> AnnealedMixture:
@@ -113,6 +115,9 @@ class Contest:
 
     def _fitted(self, model: Either) -> Either:
         return model.fit(self.X, sample_weight=self.weights)
+
+    def _smallest(self, model: AnnealedMixture) -> int:
+        return int(np.bincount(model.predict(self.points), minlength=model.n_clusters_).min())
 
     def _icl(self, model: AnnealedMixture) -> float:
         Z = (self.points - model.origin_) @ model.axes_
