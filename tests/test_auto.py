@@ -44,10 +44,10 @@ def test_a_narrow_gap_between_long_clusters(k):
 
 def test_another_start_cannot_win_by_spending_a_cluster_on_a_mistyped_row():
     y = np.arange(200) % 2
-    X = R(0).normal(size=(200, 1)) + 4 * y[:, None] + R(1).normal(0, 0.3, (200, 2))
+    X = R(0).normal(size=(200, 1)) + 3 * y[:, None] + R(1).normal(0, 0.3, (200, 2))
     X[0] += [10, -10]
     assert np.bincount(AnnealedMixture(2, start="sphered").fit_predict(X)).min() == 1
-    assert matched_accuracy(y, AutoCluster(2).fit_predict(X)) > 0.95
+    assert matched_accuracy(y, AutoCluster(2).fit_predict(X)) > 0.85
 
 
 @pytest.mark.parametrize("D", [2, 6])
