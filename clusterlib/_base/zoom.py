@@ -13,10 +13,8 @@ from clusterlib._base.types import Array
 
 WINDOW = 300  # rows that are looked at together
 FEWEST, MOST = 12, 120  # groups that a window can show. The next takes in MOST / FEWEST times as much
-JUMP = (
-    1.5  # times the next narrower gap. In the middle of simulated single clouds, the ratio stays below this
-)
-POINTS_PER_CLUSTER = 3  # of a summary: with fewer, its clusters cannot be told from one cloud
+JUMP = 1.5  # times the next narrower gap, which the middle of a simulated single cloud does not reach
+FEWEST_PER_CLUSTER = 3  # points of a sample or summary, on average: fewer have no spread to judge
 
 
 def clear_groups(X: Array) -> int:
@@ -33,7 +31,7 @@ def warn_of_finer_clusters(X: Array, k: int, summary_size: int) -> None:
     """Warn if the middle of X, seen in full detail, suggests far more clusters than the k that were found."""
     if len(X) <= summary_size:
         return
-    most, rows = summary_size // POINTS_PER_CLUSTER, WINDOW
+    most, rows = summary_size // FEWEST_PER_CLUSTER, WINDOW
     squares = cdist(np.median(X[:: 1 + len(X) // WINDOW], axis=0)[None], X, "sqeuclidean")[0]
     while MOST * len(X) / rows > max(most, 2 * k):
         nearest = np.sort(np.argpartition(squares, rows)[:rows])

@@ -61,9 +61,9 @@ class AutoCluster(Clusterer):
             if self.n_clusters is None and mixture.n_clusters_ == 1:  # k-means can miss a narrow gap
                 second = AnnealedMixture(start="sphered", verbose=self.verbose).fit(X, sample_weight=weights)
                 mixture = second if second.n_clusters_ > 1 else mixture
-        with warnings.catch_warnings(record=True, action="always") as of_field:
+        with warnings.catch_warnings(record=True, action="always") as of_contest:
             self.model_, why = Contest(X, weights, self.verbose).winner(mixture)
-        doubts = of_mixture if isinstance(self.model_, AnnealedMixture) else of_field
+        doubts = of_mixture if isinstance(self.model_, AnnealedMixture) else of_contest
         for doubt in {str(doubt.message): doubt for doubt in doubts}.values():  # several fits may share one
             warnings.warn(doubt.message, stacklevel=3)
         model, k = self.model_, self.model_.n_clusters_

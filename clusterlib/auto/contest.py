@@ -47,6 +47,12 @@ class Contest:
         """The distances to each point's neighbours, and their rows."""
         return Tree(self.points).neighbours(NEIGHBOURS)
 
+    @cached_property
+    def mutual_links(self) -> Indices:
+        """The pairs of points that are each other's neighbours."""
+        links = neighbour_links(*self.near)
+        return links.ends[links.mutual]
+
     def winner(self, mixture: AnnealedMixture) -> tuple[Model, str]:
         """The model to take, given a mixture that has its k, and the reason."""
         if len(self.points) <= NEIGHBOURS or mixture.n_clusters == 1:
@@ -124,5 +130,4 @@ class Contest:
         return icl(energies(squared_mahalanobis(Z, model.mixture_), model.mixture_), self.masses, Z.shape[1])
 
     def _cut(self, model: Model) -> float:
-        links = neighbour_links(*self.near)
-        return normalised_cut(model.predict(self.points), links.ends[links.mutual], self.masses)
+        return normalised_cut(model.predict(self.points), self.mutual_links, self.masses)

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from clusterlib._base.progress import progress
+from clusterlib._base.zoom import FEWEST_PER_CLUSTER
 from clusterlib.elastic.dips import Fit, chance_of_dips, midway_dip
 from clusterlib.elastic.judges import (
     Candidate,
@@ -20,7 +21,6 @@ from clusterlib.elastic.sample import SEARCH_SAMPLE, Sample
 
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30)  # the first k to try; the search goes on from the best
 NO_GAPS = 8  # the ladder skips no k up to here, so it needs a hint only above
-FEWEST_PER_CLUSTER = 3  # distinct rows, on average: fewer have no spread to judge
 LEVEL = 0.05  # of the held-out test. Simulated single clouds pass it less often than that
 SECOND_LEVEL = LEVEL / 10  # for the other favourites, so that all the tests together stay near LEVEL
 SURE = 1.5  # standard errors of `midway_dip`. With a lower bar, simulated flat clouds are split too often
@@ -39,7 +39,8 @@ def find_k(sample: Sample, fit: Fit) -> tuple[int, dict[int, float], dict[str, i
         k = coarse
     if more_than_one(sample, candidates[k], fit):
         return k, scores, chosen
-    # A coarse cut can run through several clusters, and show no dip where a finer one does.
+    # A coarse cut can run through several clusters, and show no dip where a finer one does. A fine cut can
+    # have too few rows to show one, and then a coarser one vouches for it.
     others = sorted({*chosen.values()} - {k}, key=lambda other: (-scores[other], other))
     shown = (max(j, k) for j in others if chance_of_dips(sample, j, fit) < SECOND_LEVEL)
     return next(shown, 1), scores, chosen
