@@ -153,7 +153,10 @@ def test_many_clear_clusters(k, size):
 
 
 def test_more_clusters_than_it_can_find_are_announced():
-    with pytest.warns(ConvergenceWarning, match="more than the 666 "):
+    with (
+        pytest.warns(ConvergenceWarning, match="more than the 666 clusters"),
+        pytest.warns(ConvergenceWarning, match="roughly 1,000 small clusters"),
+    ):
         AnnealedMixture().fit(grid_of_blobs(1100, 20)[0])
 
 
